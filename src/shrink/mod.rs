@@ -1,0 +1,4 @@
+//! Makes a failing case smaller.
+
+#[cfg(feature = "cli")]
+pub mod text;

@@ -1,0 +1,1 @@
+//! Shrinks an input that has no description.
