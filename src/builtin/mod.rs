@@ -1,1 +1,4 @@
 //! The built-in problems.
+
+pub mod cheese;
+pub mod garden;

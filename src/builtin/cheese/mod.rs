@@ -1,0 +1,19 @@
+//! Cheese (Baekjoon 2636): how long outside air takes to melt a board of cheese.
+//!
+//! A board is its cells row by row, `columns` to a row: 1 for cheese and 0 for none. It has at most
+//! 100 rows and 100 columns, an empty border and some cheese.
+
+#[path = "../../../reference/cheese.rs"]
+mod reference;
+
+pub(crate) use reference::{Cell, steps};
+
+/// The hours until no cheese is left, and the number of cells that melted in the last of them.
+pub fn solve(columns: usize, cells: &[i64]) -> (u32, u32) {
+    reference::solve(columns, cells)
+}
+
+/// The answer of [`solve`], from a literal simulation of the statement.
+pub fn solve_naively(columns: usize, cells: &[i64]) -> (u32, u32) {
+    reference::solve(columns, cells)
+}

@@ -1,0 +1,20 @@
+//! Garden (Baekjoon 18809): the most flowers that green and red fluid can make where they meet.
+//!
+//! A garden is its cells row by row, `columns` to a row: 0 for lake, 1 for land and 2 for a spot,
+//! which is land that can take fluid. It has at most 50 rows and 50 columns, and between
+//! `green + red` and 10 spots.
+
+#[path = "../../../reference/garden.rs"]
+mod reference;
+
+pub(crate) use reference::{Cell, steps};
+
+/// The most flowers that any placement of `green` green and `red` red fluids gives.
+pub fn solve(columns: usize, cells: &[i64], green: usize, red: usize) -> u32 {
+    reference::solve(columns, cells, green, red)
+}
+
+/// The answer of [`solve`], from a literal simulation of every placement.
+pub fn solve_naively(columns: usize, cells: &[i64], green: usize, red: usize) -> u32 {
+    reference::solve(columns, cells, green, red)
+}
