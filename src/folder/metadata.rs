@@ -1,0 +1,42 @@
+//! Reads `metadata.yaml`.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+/// The keys that matter to a judge. A limit of zero stands for none.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Metadata {
+    time_limit_ms: u32,
+    memory_limit_mb: u32,
+    codes: Option<HashMap<String, String>>,
+    pub output_only: bool,
+    pub is_special_judge: bool,
+}
+
+impl Metadata {
+    pub fn read(path: &Path) -> Result<Self> {
+        let failed = || format!("cannot read {}", path.display());
+        let bytes = fs::read(path).with_context(failed)?;
+        // Only the title is likely to be in another encoding, and it is not used.
+        serde_saphyr::from_str(&String::from_utf8_lossy(&bytes)).with_context(failed)
+    }
+
+    pub fn time_limit(&self) -> Option<Duration> {
+        (self.time_limit_ms > 0).then(|| Duration::from_millis(self.time_limit_ms.into()))
+    }
+
+    pub fn memory_limit(&self) -> Option<u64> {
+        (self.memory_limit_mb > 0).then(|| u64::from(self.memory_limit_mb) << 20)
+    }
+
+    /// The language that the file of this name is pinned to.
+    pub fn tag(&self, name: &str) -> Option<String> {
+        self.codes.as_ref()?.get(name).cloned()
+    }
+}
