@@ -1,0 +1,115 @@
+//! Java's rules of naming, which let any package, class and file name run unchanged.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::cache::files_below;
+use super::class_file::ClassFile;
+
+/// The folder of a build that `javac` fills.
+pub const CLASSES: &str = "classes";
+/// The folder of a build that holds the classes as the shim loads them.
+pub const WARM_CLASSES: &str = "warm";
+/// A file that holds the name of the main class.
+pub const MAIN_CLASS: &str = "main-class";
+/// A file that exists if the classes can be reset and run again.
+pub const REUSABLE: &str = "reusable";
+
+/// The constructor of `Thread` that takes a stack size.
+const SIZED_THREAD: &str = "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/lang/String;J";
+
+/// The name of the public top-level type, after which `javac` demands that the file be named.
+pub fn public_type(source: &str) -> Option<String> {
+    let outline = top_level(source);
+    let words = outline.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$'));
+    let mut words = words.filter(|word| !word.is_empty());
+    words.find(|&word| word == "public")?;
+    words.find(|word| ["class", "interface", "enum", "record"].contains(word))?;
+    words.next().map(str::to_owned)
+}
+
+/// The source without comments, literals and whatever stands in braces.
+fn top_level(mut source: &str) -> String {
+    const SKIPPED: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let mut outline = String::new();
+    let mut depth = 0;
+    while let Some(first) = source.chars().next() {
+        if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| source.starts_with(open)) {
+            let mut rest = source[open.len()..].chars();
+            while !rest.as_str().starts_with(close) {
+                match rest.next() {
+                    Some('\\') if open == close => drop(rest.next()),
+                    Some(_) => {}
+                    None => return outline,
+                }
+            }
+            source = &rest.as_str()[close.len()..];
+            outline.push(' ');
+        } else {
+            if depth == 0 {
+                outline.push(first);
+            }
+            depth += i32::from(first == '{') - i32::from(first == '}');
+            source = &source[first.len_utf8()..];
+        }
+    }
+    outline
+}
+
+/// Finds the main class of a build, and writes the classes that the shim loads.
+pub fn finish(build: &Path, file: &str) -> Result<()> {
+    let folder = build.join(CLASSES);
+    let mut classes = Vec::new();
+    for path in files_below(&folder).unwrap_or_default() {
+        let name =
+            path.strip_prefix(&folder)?.with_extension("").to_string_lossy().replace('/', ".");
+        let class = ClassFile::parse(fs::read(&path)?);
+        classes.push((class.with_context(|| format!("cannot read the class {name}"))?, name));
+    }
+    let rank = |(class, name): &&(ClassFile, String)| {
+        let simple = name.rsplit('.').next();
+        (!class.has_classic_main(), simple != Some("Main"), simple != file.strip_suffix(".java"))
+    };
+    let main = classes.iter().filter(|(class, _)| class.has_main()).min_by_key(rank);
+    let main = main.context("no class has a `main` method")?.1.clone();
+    fs::write(build.join(MAIN_CLASS), &main)?;
+
+    // The main class is initialized just before `main`, so that can be replayed. Any other is
+    // initialized on first use, which only a new class loader repeats. And compiled frames are
+    // smaller than a cold run's, so reused code would fit in a thread's stack that is too small.
+    let reusable = classes.iter().all(|(class, name)| {
+        let replayable = *name == main && !class.is_interface();
+        (replayable || !class.has_initializer()) && !class.mentions(SIZED_THREAD)
+    });
+    if reusable {
+        fs::write(build.join(REUSABLE), "")?;
+    }
+    fs::create_dir(build.join(WARM_CLASSES))?;
+    for (mut class, name) in classes {
+        if reusable && name == main {
+            class.make_initializer_replayable();
+        }
+        let bytes = class.redirected().with_context(|| format!("the class {name} is too large"))?;
+        fs::write(build.join(WARM_CLASSES).join(name), bytes)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::public_type;
+
+    #[test]
+    fn the_public_type_is_found_past_comments_literals_and_inner_classes() {
+        let source = r#"
+            // public class Comment
+            /* public class Block { */
+            class Helper { char c = '}'; String s = "\"}"; public class Inner {} }
+            @SuppressWarnings({"all"}) public final class 치즈_2636{}"#;
+        assert_eq!(public_type(source).as_deref(), Some("치즈_2636"));
+        assert_eq!(public_type("class Main { public static class A {} }"), None);
+    }
+}

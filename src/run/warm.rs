@@ -1,0 +1,188 @@
+//! The harness's side of the protocol that every shim speaks.
+//!
+//! A shim finds its [`Mode`] in `BANRYE_WARM`, reads requests from descriptor 200 and writes
+//! replies to 201. Input and output do not pass through it: they are the process's own standard
+//! streams, which the harness refills and empties between jobs.
+//!
+//! - A request is a length and then the job's arguments, each ended by a zero byte. Their number
+//!   is always that of the arguments with which the process was started.
+//! - A reply is a status, then the CPU microseconds and the peak kilobytes of the child that ran
+//!   the job, or zeros if there was none. The status is an exit code, a signal negated,
+//!   [`UNSURE`] or [`UNFIT`]. One reply comes unasked, when the shim is ready.
+//!
+//! All numbers have 32 bits, least significant byte first.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rustix::process::Pid;
+
+use super::language::Mode;
+use super::process::{Cell, Event, Watch, sys};
+use super::{Ending, Job, Limits, Outcome, Program};
+
+/// This job needs a cold run: it overflowed a stack that is not a cold run's, say.
+const UNSURE: i32 = -1000;
+/// The program does something that this mode cannot undo.
+const UNFIT: i32 = -1001;
+
+/// The longest request that a shim must accept.
+const MAX_REQUEST: usize = 4096;
+
+/// The CPU time that a runtime may take to start.
+const START_TIME: Duration = Duration::from_secs(10);
+
+/// How often a process is checked for growth and stray children, when its jobs are all short.
+const INSPECTION_INTERVAL: Duration = Duration::from_millis(100);
+
+/// What came of a warm run.
+pub enum Answer {
+    Done(Outcome),
+    /// Only a cold run can tell.
+    Unsure,
+    /// The mode cannot run this program.
+    Unfit,
+}
+
+/// A program that is running under its shim.
+pub struct Server {
+    cell: Cell,
+    requests: PipeWriter,
+    replies: PipeReader,
+    /// The shim's ends stay open here too, so its death shows as an event, not as a broken pipe.
+    _shims_ends: (PipeReader, PipeWriter),
+    pid: Pid,
+    core: sys::SharedCore,
+    terms: Terms,
+    cpu_time: Duration,
+    inspected: Option<Instant>,
+    alive: bool,
+}
+
+/// What is fixed when the process starts.
+#[derive(PartialEq)]
+struct Terms {
+    mode: Mode,
+    memory: u64,
+    output: u64,
+    arguments: usize,
+}
+
+impl Terms {
+    fn of(mode: Mode, job: &Job) -> Self {
+        Self {
+            mode,
+            memory: job.limits.memory,
+            output: job.limits.output,
+            arguments: job.args.len(),
+        }
+    }
+}
+
+impl Server {
+    /// Starts the program for jobs like this one, unless its shim declines or fails.
+    pub fn start(program: &Program, mode: Mode, job: &Job) -> Result<Option<Self>> {
+        let (shims_requests, requests) = io::pipe()?;
+        let (mut replies, shims_replies) = io::pipe()?;
+        let mut launch = program.launch(job, true);
+        launch.env.insert("BANRYE_WARM".into(), format!("{mode:?}").to_lowercase());
+        let mut cell = Cell::new()?;
+        cell.start(&launch, &[shims_requests.as_fd(), shims_replies.as_fd()])?;
+
+        let watch = Watch::cold(Limits { time: START_TIME, ..job.limits });
+        let ready = cell.wait(watch, Some(replies.as_fd()), || ())? == Event::Replied
+            && read_reply(&mut replies)?[0] == 0;
+        Ok(cell.process().filter(|_| ready).map(|pid| Self {
+            cell,
+            requests,
+            replies,
+            _shims_ends: (shims_requests, shims_replies),
+            pid,
+            core: sys::SharedCore::new(pid),
+            terms: Terms::of(mode, job),
+            cpu_time: sys::cpu_time(pid).unwrap_or_default(),
+            inspected: None,
+            alive: true,
+        }))
+    }
+
+    /// Whether the process can take another job.
+    pub fn is_alive(&self) -> bool {
+        self.alive
+    }
+
+    pub fn suits(&self, mode: Mode, job: &Job) -> bool {
+        self.terms == Terms::of(mode, job)
+    }
+
+    pub fn run(&mut self, job: &Job) -> Result<Answer> {
+        let Some(request) = request(job.args) else { return Ok(Answer::Unsure) };
+        self.cell.prepare(job)?;
+        // Until a reply says otherwise.
+        self.alive = false;
+        let started = Instant::now();
+        let mut was_long = false;
+        self.core.join();
+        let event = self.requests.write_all(&request).map_err(Into::into).and_then(|()| {
+            self.cell.wait(Watch::warm(job.limits), Some(self.replies.as_fd()), || {
+                was_long = true;
+                self.core.release_server();
+            })
+        });
+        self.core.leave();
+        // A runtime's compiler threads work beside the job, so the wall clock may be the closer.
+        let before = self.cpu_time;
+        self.cpu_time = sys::cpu_time(self.pid).unwrap_or(before);
+        let own_time = self.cpu_time.saturating_sub(before).min(started.elapsed());
+
+        match event? {
+            Event::Replied => self.conclude(own_time, was_long, job.limits),
+            // It may have been the shim that died, rather than the program.
+            Event::Ended => Ok(Answer::Unsure),
+            Event::Exceeded(limit) => {
+                self.cell.kill()?;
+                let time = if limit == Ending::TimeLimit { job.limits.time } else { own_time };
+                Ok(Answer::Done(self.cell.outcome(limit, time, 0, job.limits)?))
+            }
+        }
+    }
+
+    fn conclude(&mut self, own_time: Duration, was_long: bool, limits: Limits) -> Result<Answer> {
+        let [status, child_micros, child_kilobytes] = read_reply(&mut self.replies)?;
+        let mut memory = 0;
+        if was_long || self.inspected.is_none_or(|then| then.elapsed() > INSPECTION_INTERVAL) {
+            self.inspected = Some(Instant::now());
+            let usage = self.cell.usage();
+            if usage.processes > 1 {
+                return Ok(Answer::Unfit);
+            }
+            memory = usage.memory;
+        }
+        // A peak is never forgotten, so a process that has passed the limit is of no more use.
+        self.alive = status != UNFIT && memory <= limits.memory;
+        let ending = match status {
+            UNFIT => return Ok(Answer::Unfit),
+            UNSURE => return Ok(Answer::Unsure),
+            ..0 => Ending::Signal(-status),
+            _ => Ending::from_code(status),
+        };
+        let time = own_time + Duration::from_micros(child_micros.unsigned_abs().into());
+        let memory = memory.max(u64::from(child_kilobytes.unsigned_abs()) * 1024);
+        Ok(Answer::Done(self.cell.outcome(ending, time, memory, limits)?))
+    }
+}
+
+fn request(args: &[&str]) -> Option<Vec<u8>> {
+    let length: usize = args.iter().map(|arg| arg.len() + 1).sum();
+    let mut request = (length as u32).to_le_bytes().to_vec();
+    request.extend(args.iter().flat_map(|arg| arg.bytes().chain([0])));
+    (request.len() <= MAX_REQUEST).then_some(request)
+}
+
+fn read_reply(replies: &mut PipeReader) -> io::Result<[i32; 3]> {
+    let mut numbers = [[0; 4]; 3];
+    replies.read_exact(numbers.as_flattened_mut())?;
+    Ok(numbers.map(i32::from_le_bytes))
+}
