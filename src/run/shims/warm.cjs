@@ -1,0 +1,165 @@
+// The warm shim for Node. warm.rs describes the protocol.
+//
+// The script is compiled once, as the function that Node makes of any CommonJS module, and called
+// for each job. A job ends when the event loop runs dry, as the process would.
+"use strict";
+
+const fs = require("node:fs");
+const { createRequire } = require("node:module");
+const path = require("node:path");
+const { Readable } = require("node:stream");
+const vm = require("node:vm");
+
+const [REQUESTS, REPLIES] = [200, 201];
+const [UNSURE, UNFIT] = [-1000, -1001];
+/** Thrown to unwind the script when it calls `process.exit`. */
+const EXIT = Symbol("exit");
+
+const { openSync, closeSync, readSync, writeSync, fstatSync, ftruncateSync } = fs;
+const [node, , script] = process.argv;
+const parameters = ["exports", "require", "module", "__filename", "__dirname"];
+const main = vm.compileFunction(fs.readFileSync(script, "utf8"), parameters, { filename: script });
+const load = createRequire(script);
+const request = Buffer.alloc(4096);
+
+/**
+ * @typedef {object} Job
+ * @property {Set<number>} descriptors those that the script has opened and not closed
+ * @property {Readable} [stdin] made on first use
+ * @property {{status: number, outputSize: number, deadline: NodeJS.Timeout}} [end]
+ */
+/** @type {Job} */
+let job = { descriptors: new Set() };
+
+/** Like Node's stream for a file, but without a trip to the thread pool for each chunk. */
+function openStdin() {
+  const stream = new Readable({
+    read() {
+      const size = Math.min(fstatSync(0).size, 65536);
+      const chunk = Buffer.allocUnsafe(size);
+      const length = readSync(0, chunk);
+      setImmediate(() => stream.push(length > 0 && !job.end ? chunk.subarray(0, length) : null));
+    },
+  });
+  return Object.assign(stream, { fd: 0 });
+}
+
+/**
+ * Marks the moment at which the process would be gone. Callbacks that are already due still run,
+ * so what they print is cut off later. If the loop stays alive, the job cannot be ended at all.
+ * @param {number} status
+ */
+function end(status) {
+  job.end ??= {
+    status,
+    outputSize: fstatSync(1).size,
+    deadline: setTimeout(checkForTimers, 20).unref(),
+  };
+}
+
+function checkForTimers() {
+  if (process.getActiveResourcesInfo().some((kind) => kind === "Timeout" || kind === "MessagePort")) {
+    reply(UNFIT);
+  } else {
+    job.end?.deadline.refresh();
+  }
+}
+
+/** Runs the script's `exit` listeners, once, and ends the job. */
+function exit() {
+  const listeners = job.end ? [] : process.listeners("exit");
+  process.removeAllListeners("exit");
+  for (const listener of listeners) {
+    listener(Number(process.exitCode ?? 0));
+  }
+  end(Number(process.exitCode ?? 0) & 0xff);
+}
+
+/** @param {unknown} thrown */
+function onUncaught(thrown) {
+  if (thrown === EXIT || job.end) {
+    return;
+  }
+  if (thrown instanceof RangeError && thrown.message.includes("call stack")) {
+    end(UNSURE);
+    return;
+  }
+  console.error(thrown);
+  process.exitCode = 1;
+  exit();
+}
+
+/** @param {number} status */
+function reply(status) {
+  writeSync(REPLIES, Int32Array.of(status, 0, 0));
+}
+
+/** Waits for a job and returns its arguments. A request arrives in one piece. */
+function receive() {
+  return request.toString("utf8", 4, readSync(REQUESTS, request)).split("\0").slice(0, -1);
+}
+
+function startJob() {
+  process.argv = [node, script, ...receive()];
+  process.exitCode = undefined;
+  job = { descriptors: new Set() };
+  const module = { id: ".", filename: script, exports: {} };
+  const require = Object.assign(load, { main: module });
+  main.call(module.exports, module.exports, require, module, script, path.dirname(script));
+}
+
+/** Where scripts leave things: implicit globals, and helpers added to built-in objects. */
+const SHARED = /** @type {Record<string, unknown>[]} */ (
+  /** @type {unknown[]} */ ([
+    globalThis, console, Math, Object.prototype, Array.prototype, String.prototype, Number.prototype,
+  ])
+);
+const ORIGINAL_KEYS = SHARED.map((object) => new Set(Object.keys(object)));
+const { log } = console;
+
+function finishJob() {
+  if (process.listenerCount("beforeExit") > 1 || process.listenerCount("uncaughtException") > 1) {
+    reply(UNFIT);
+    return;
+  }
+  const cutShort = job.end;
+  exit();
+  if (cutShort) {
+    ftruncateSync(1, cutShort.outputSize);
+  }
+  clearTimeout(job.end?.deadline);
+  job.descriptors.forEach((descriptor) => closeSync(descriptor));
+  console.log = log;
+  SHARED.forEach((object, i) => {
+    for (const key of Object.keys(object)) {
+      if (!ORIGINAL_KEYS[i].has(key)) {
+        delete object[key];
+      }
+    }
+  });
+  reply(job.end?.status ?? UNSURE);
+  setImmediate(startJob);
+}
+
+Object.defineProperty(process, "stdin", { get: () => (job.stdin ??= openStdin()) });
+process.exit = (code) => {
+  process.exitCode = code ?? process.exitCode;
+  exit();
+  throw EXIT;
+};
+fs.openSync = (...parameters) => {
+  const descriptor = openSync(...parameters);
+  job.descriptors.add(descriptor);
+  return descriptor;
+};
+fs.closeSync = (descriptor) => {
+  if (descriptor > 2) {
+    job.descriptors.delete(descriptor);
+    closeSync(descriptor);
+  }
+};
+process.on("uncaughtException", onUncaught);
+process.on("beforeExit", finishJob);
+process.removeAllListeners("exit");
+reply(0);
+setImmediate(startJob);

@@ -1,0 +1,212 @@
+"""The warm shim for Python. warm.rs describes the protocol.
+
+Each job runs the script as a new `__main__` module and then does what the interpreter does at
+exit. In `fresh` mode that happens in a forked child. In `reuse` mode it happens in this process,
+which is only tried if all that the script imports is free of state or can be reset.
+"""
+
+from __future__ import annotations
+
+import ast
+import atexit
+import builtins
+import gc
+import io
+import os
+import struct
+import sys
+from types import CodeType, ModuleType
+
+REQUESTS, REPLIES = 200, 201
+UNSURE, UNFIT = -1000, -1001
+# How a child says UNSURE. A script that exits with this code itself only costs a cold run.
+UNSURE_EXIT = 213
+
+# Importing these has no effect, and `Snapshot` undoes whatever a script does to them.
+RESETTABLE = {
+    "__future__", "abc", "array", "atexit", "base64", "bisect", "builtins", "calendar", "cmath",
+    "collections", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools",
+    "gc", "hashlib", "heapq", "io", "itertools", "json", "math", "mmap", "numbers", "operator",
+    "os", "pprint", "queue", "random", "re", "statistics", "string", "struct", "sys", "textwrap",
+    "threading", "time", "types", "typing",
+}  # fmt: skip
+
+# Names in those modules that read or change the process itself.
+PROCESS_WIDE = {
+    "_exit", "chdir", "environ", "fork", "process_time", "process_time_ns", "setprofile",
+    "settrace", "thread_time", "times",
+}  # fmt: skip
+
+
+def reply(status: int, micros: int = 0, kilobytes: int = 0) -> None:
+    os.write(REPLIES, struct.pack("<3i", status, micros, kilobytes))
+
+
+def receive() -> list[str]:
+    """Waits for a job and returns its arguments. A request arrives in one piece."""
+    return os.read(REQUESTS, 4096)[4:].decode().split("\0")[:-1]
+
+
+def survey(tree: ast.AST) -> tuple[set[str], set[str]]:
+    """The modules that a script imports, and the names that it takes from anywhere."""
+    modules: set[str] = set()
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules.update(alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            modules.add((node.module or "").partition(".")[0])
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.Attribute):
+            names.add(node.attr)
+    return modules, names
+
+
+def open_stream(descriptor: int) -> io.TextIOWrapper:
+    """A standard stream as the interpreter makes it in a UTF-8 locale."""
+    raw = io.FileIO(descriptor, "w" if descriptor else "r", closefd=False)
+    buffer = io.BufferedWriter(raw) if descriptor else io.BufferedReader(raw)
+    errors = "backslashreplace" if descriptor == 2 else "surrogateescape"
+    return io.TextIOWrapper(buffer, "utf-8", errors, "\n", descriptor == 2)
+
+
+def execute(code: CodeType, main: ModuleType) -> int:
+    try:
+        exec(code, vars(main))
+    except SystemExit as request:
+        if request.code is None or isinstance(request.code, int):
+            return (request.code or 0) & 0xFF
+        print(request.code, file=sys.stderr)
+        return 1
+    except RecursionError:
+        # The shim's own frames count towards the limit.
+        return UNSURE
+    except BaseException as error:
+        trace = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(trace), trace)
+        return 1
+    return 0
+
+
+def join_threads() -> bool:
+    """Waits for the threads that an exit waits for, and tells whether none is left."""
+    threading = sys.modules.get("threading")
+    while threading and threading.active_count() > 1:
+        waiting = [t for t in threading.enumerate() if t is not threading.current_thread()]
+        waiting = [thread for thread in waiting if not thread.daemon]
+        if not waiting:
+            return False
+        waiting[0].join()
+    return True
+
+
+def run(code: CodeType, arguments: list[str]) -> int:
+    """Runs the script once, as far as the interpreter's exit, and returns the status."""
+    sys.argv = [code.co_filename, *arguments]
+    streams = open_stream(0), open_stream(1), open_stream(2)
+    vars(sys).update(zip(("stdin", "stdout", "stderr"), streams))
+    vars(sys).update(zip(("__stdin__", "__stdout__", "__stderr__"), streams))
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main).update(__file__=code.co_filename, __builtins__=builtins)
+
+    status = execute(code, main)
+    alone = join_threads()
+    atexit._run_exitfuncs()
+    atexit._clear()
+    for stream in (sys.stdout, sys.stderr, *streams[1:]):
+        try:
+            if not getattr(stream, "closed", False):
+                stream.flush()
+        except Exception:
+            status = UNSURE
+    # Dropping the globals flushes and closes the files that the script left open.
+    vars(main).clear()
+    return status if alone else UNFIT
+
+
+class Snapshot:
+    """The state of the interpreter that a script can change."""
+
+    def __init__(self, modules: set[str]) -> None:
+        watched = [vars(sys.modules[name]) for name in modules | {"sys", "builtins"}]
+        self.namespaces = [(names, names.copy()) for names in watched]
+        self.recursion_limit = sys.getrecursionlimit()
+        self.digits = getattr(sys, "get_int_max_str_digits", int)()
+        self.path = sys.path.copy()
+        self.streams = [os.dup2(stream, REPLIES + 1 + stream) for stream in range(3)]
+        # From here on, a collection only has to look at what the jobs make.
+        gc.collect()
+        gc.freeze()
+
+    def restore(self) -> None:
+        for names, original in self.namespaces:
+            if names != original:
+                names.update(original)
+                if len(names) != len(original):
+                    for name in names.keys() - original.keys():
+                        del names[name]
+        sys.setrecursionlimit(self.recursion_limit)
+        sys.path[:] = self.path
+        if self.digits:
+            sys.set_int_max_str_digits(self.digits)
+        if random := sys.modules.get("random"):
+            random.seed()
+        if decimal := sys.modules.get("decimal"):
+            decimal.setcontext(decimal.Context())
+        if threading := sys.modules.get("threading"):
+            threading.stack_size(0)
+        gc.enable()
+        gc.collect()
+        os.closerange(3, REQUESTS)
+        for stream, saved in enumerate(self.streams):
+            os.dup2(saved, stream)
+
+
+def serve_reuse(code: CodeType, modules: set[str]) -> None:
+    snapshot = Snapshot(modules)
+    status = 0
+    while True:
+        reply(status)
+        status = run(code, receive())
+        snapshot.restore()
+
+
+def serve_fresh(code: CodeType) -> None:
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+    reply(0)
+    while True:
+        arguments = receive()
+        if os.fork() == 0:
+            try:
+                status = run(code, arguments)
+                gc.collect()
+                os._exit(status if status >= 0 else UNSURE_EXIT)
+            finally:
+                os._exit(UNSURE_EXIT)
+        _, ending, used = os.wait4(-1, 0)
+        status = os.WEXITSTATUS(ending) if os.WIFEXITED(ending) else -os.WTERMSIG(ending)
+        micros = int((used.ru_utime + used.ru_stime) * 1e6)
+        reply(UNSURE if status == UNSURE_EXIT else status, micros, used.ru_maxrss)
+
+
+def serve(script: str) -> None:
+    sys.path[0] = os.path.dirname(script)
+    with open(script, "rb") as file:
+        source = file.read()
+    code = compile(source, script, "exec", dont_inherit=True)
+    modules, names = survey(ast.parse(source))
+    reuse = os.environ.pop("BANRYE_WARM") == "reuse"
+    if reuse and (modules - RESETTABLE or names & PROCESS_WIDE):
+        reply(UNFIT)
+        return
+    for module in modules & RESETTABLE:
+        __import__(module)
+    atexit._clear()
+    if reuse:
+        serve_reuse(code, modules)
+    else:
+        serve_fresh(code)
+
+
+serve(sys.argv[1])
