@@ -3,14 +3,21 @@
 //! A board is its cells row by row, `columns` to a row: 1 for cheese and 0 for none. It has at most
 //! 100 rows and 100 columns, an empty border and some cheese.
 
+mod melt;
 #[path = "../../../reference/cheese.rs"]
 mod reference;
+
+use fearless_simd::{Level, dispatch};
 
 pub(crate) use reference::{Cell, steps};
 
 /// The hours until no cheese is left, and the number of cells that melted in the last of them.
 pub fn solve(columns: usize, cells: &[i64]) -> (u32, u32) {
-    reference::solve(columns, cells)
+    solve_at(Level::new(), columns, cells)
+}
+
+fn solve_at(level: Level, columns: usize, cells: &[i64]) -> (u32, u32) {
+    dispatch!(level, simd => melt::melt(simd, columns, cells))
 }
 
 /// The answer of [`solve`], from a literal simulation of the statement.

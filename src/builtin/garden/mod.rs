@@ -4,14 +4,24 @@
 //! which is land that can take fluid. It has at most 50 rows and 50 columns, and between
 //! `green + red` and 10 spots.
 
+mod land;
+mod placements;
 #[path = "../../../reference/garden.rs"]
 mod reference;
+mod spread;
 
+use fearless_simd::{Level, dispatch};
+
+use land::Land;
 pub(crate) use reference::{Cell, steps};
 
 /// The most flowers that any placement of `green` green and `red` red fluids gives.
 pub fn solve(columns: usize, cells: &[i64], green: usize, red: usize) -> u32 {
-    reference::solve(columns, cells, green, red)
+    solve_at(Level::new(), columns, cells, green, red)
+}
+
+fn solve_at(level: Level, columns: usize, cells: &[i64], green: usize, red: usize) -> u32 {
+    dispatch!(level, simd => spread::most_flowers(simd, &Land::new(columns, cells), green, red))
 }
 
 /// The answer of [`solve`], from a literal simulation of every placement.
