@@ -1,7 +1,9 @@
 //! Finds the smallest input on which an online-judge solution is wrong.
 
 pub mod builtin;
+mod case;
 mod compare;
+mod description;
 mod fixture;
 #[cfg(feature = "cli")]
 mod folder;
@@ -10,3 +12,6 @@ mod picture;
 #[cfg(feature = "cli")]
 mod run;
 mod shrink;
+
+pub use case::{Case, InputError};
+pub use description::{Description, DescriptionError};

@@ -1,0 +1,141 @@
+//! Turns source text into a checked syntax tree, in one pass from top to bottom.
+
+mod bounds;
+mod expression;
+mod forms;
+mod functions;
+mod lexer;
+mod names;
+
+use lexer::Token;
+
+use super::{BlockId, Mistake, Span, Syntax, TOP, VarId};
+
+type Result<T> = std::result::Result<T, Mistake>;
+
+const MAX_BYTES: usize = 64 << 10;
+const MAX_REPEAT_DEPTH: usize = 16;
+const MAX_EXPRESSION_DEPTH: usize = 64;
+const MAX_PARTS: usize = 4096;
+const MAX_NAMES: usize = 256;
+
+pub fn parse(origin: &str, source: &str) -> Result<Syntax> {
+    if source.len() > MAX_BYTES {
+        return Err(Mistake::new(&(0..0), "a description may have at most 64 KiB"));
+    }
+    let lines = lexer::lex(source)?;
+    let mut parser = Parser {
+        syntax: Syntax {
+            origin: origin.to_owned(),
+            source: source.to_owned(),
+            ..Syntax::default()
+        },
+        lines: &lines,
+        line: 0,
+        at: 0,
+        block: TOP,
+        round_names: Vec::new(),
+        alternative: None,
+        fields: 0,
+        nesting: 0,
+    };
+    parser.description()?;
+    let mut syntax = parser.syntax;
+    bounds::work_out(&mut syntax)?;
+    Ok(syntax)
+}
+
+struct Parser<'a> {
+    syntax: Syntax,
+    lines: &'a [lexer::Line<'a>],
+    line: usize,
+    /// The next token of the line.
+    at: usize,
+    block: BlockId,
+    /// The `as` names of the open repeats.
+    round_names: Vec<(&'a str, BlockId)>,
+    alternative: Option<Alternative>,
+    fields: usize,
+    nesting: usize,
+}
+
+/// The `|` line being parsed.
+struct Alternative {
+    /// Variables from this one on belong to the same group of alternatives.
+    first: VarId,
+    declared: Vec<VarId>,
+}
+
+impl<'a> Parser<'a> {
+    fn tokens(&self) -> &'a [(Token<'a>, Span)] {
+        &self.lines[self.line].tokens
+    }
+
+    fn peek(&self) -> &'a Token<'a> {
+        &self.tokens()[self.at].0
+    }
+
+    fn span(&self) -> Span {
+        self.tokens()[self.at].1.clone()
+    }
+
+    /// From `start` to the end of the last token taken.
+    fn since(&self, start: &Span) -> Span {
+        start.start..self.tokens()[self.at - 1].1.end
+    }
+
+    fn sees(&self, mark: &str) -> bool {
+        matches!(self.peek(), Token::Mark(seen) if *seen == mark)
+    }
+
+    fn eat(&mut self, mark: &str) -> bool {
+        let found = self.sees(mark);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, mark: &str) -> Result<()> {
+        if self.eat(mark) { Ok(()) } else { Err(self.unexpected(&format!("`{mark}`"))) }
+    }
+
+    fn unexpected(&self, wanted: &str) -> Mistake {
+        let found = match self.peek() {
+            Token::End => "the end of the line".to_owned(),
+            _ => format!("`{}`", self.syntax.text(&self.span())),
+        };
+        let mistake = Mistake::new(&self.span(), format!("expected {wanted}, found {found}"));
+        let previous = self.at.checked_sub(1).map(|at| &self.tokens()[at]);
+        match (previous, self.peek()) {
+            (Some((Token::Number(_), before)), Token::Name(_))
+                if before.end == self.span().start =>
+            {
+                mistake.help("multiply with `*`, as in `2*N`")
+            }
+            (Some((Token::Name(_), _)), Token::Class(_)) => {
+                mistake.help("put no space before the `[` of a length")
+            }
+            (Some((Token::Mark(","), _)), Token::Number(_)) => {
+                mistake.help("write numbers without commas: `100000` or `1e5`")
+            }
+            (_, Token::Name(name)) => mistake.suggest(name, lexer::KEYWORDS),
+            _ => mistake,
+        }
+    }
+
+    /// Items separated by commas.
+    fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(",") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    fn end_line(&mut self) -> Result<()> {
+        if *self.peek() != Token::End {
+            return Err(self.unexpected("`,` or the end of the line"));
+        }
+        (self.line, self.at) = (self.line + 1, 0);
+        Ok(())
+    }
+}
