@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 
 use super::{Ending, Job, Program, ensure_not_cancelled};
+use crate::compare::printable;
 
 /// Why a program goes wrong on one input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,10 +24,10 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     fn new(program: &Program, undefined: bool, cause: &str, line: Option<usize>) -> Self {
-        let printable = |text: &str| text.trim().replace(char::is_control, " ");
+        let shown = |text: &str| printable(text.trim().as_bytes());
         let text = |number: usize| program.recipe().text.lines().nth(number.checked_sub(1)?);
-        let line = line.and_then(|number| Some((number, printable(text(number)?))));
-        Self { undefined, cause: printable(cause), file: program.source().to_owned(), line }
+        let line = line.and_then(|number| Some((number, shown(text(number)?))));
+        Self { undefined, cause: shown(cause), file: program.source().to_owned(), line }
     }
 }
 
@@ -114,7 +115,7 @@ fn sanitizer_finding(program: &Program, job: &Job) -> Result<Option<Diagnosis>> 
     }
     let said = String::from_utf8_lossy(&outcome.stderr_tail);
     Ok(finding(&said).map(|(undefined, cause, report)| {
-        Diagnosis::new(program, undefined, &cause, first_line_in(report, &program.recipe().file))
+        Diagnosis::new(program, undefined, &cause, first_line_in(report, program))
     }))
 }
 
@@ -161,10 +162,10 @@ fn finding(said: &str) -> Option<(bool, String, &str)> {
     Some((undefined, cause, report))
 }
 
-/// The first line of `file` that a report names: the innermost frame of the user's own code.
-fn first_line_in(report: &str, file: &str) -> Option<usize> {
-    report
-        .split(&format!("{file}:"))
-        .skip(1)
-        .find_map(|after| after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+/// The first line of the program that a report names: the innermost frame of the user's own code.
+fn first_line_in(report: &str, program: &Program) -> Option<usize> {
+    let file = format!("{}:", program.recipe().file);
+    let report = report.replace(&format!("{}:", program.source().display()), &file);
+    let digits = |after: &str| after.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+    report.split(&file).skip(1).find_map(digits)
 }

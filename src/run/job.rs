@@ -49,7 +49,7 @@ pub struct Outcome {
     pub ending: Ending,
     /// Standard output; only its start if a limit was exceeded.
     pub stdout: Vec<u8>,
-    /// The last few kilobytes of standard error.
+    /// The last 64 KB of standard error.
     pub stderr_tail: Vec<u8>,
     /// CPU time.
     pub time: Duration,

@@ -49,6 +49,8 @@ pub struct Language {
     pub flags: Words,
     pub link: Words,
     pub sanitize: Words,
+    pub testlib: Words,
+    pub precompile: Words,
     pub compile: Words,
     pub run: Words,
     pub env: BTreeMap<String, String>,
@@ -218,8 +220,8 @@ impl Values {
         self.0.insert(name, words.into_iter().map(Into::into).collect());
     }
 
-    pub fn extend(&mut self, name: &'static str, words: &[OsString]) {
-        self.0.entry(name).or_default().extend_from_slice(words);
+    pub fn extend(&mut self, name: &'static str, words: impl IntoIterator<Item: Into<OsString>>) {
+        self.0.entry(name).or_default().extend(words.into_iter().map(Into::into));
     }
 
     /// The value of the placeholder that `text` starts with, and the text after it.

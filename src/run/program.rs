@@ -105,13 +105,18 @@ impl Program {
         Launch { stack: Some(stack), file_size: Some(file_size), ..launch }
     }
 
-    /// A runtime whose heap is capped at the memory limit crashes instead of passing it.
-    pub(super) fn recognise_full_heap(&self, mut outcome: Outcome) -> Outcome {
-        if let (Ending::Exit(_) | Ending::Signal(_), Some(message)) =
-            (outcome.ending, &self.0.recipe.language.out_of_memory)
-            && String::from_utf8_lossy(&outcome.stderr_tail).contains(message)
-        {
-            outcome.ending = Ending::MemoryLimit;
+    /// Reads a crash in the user's terms: their file's name, and their verdict for a runtime whose
+    /// heap is capped at the memory limit, which crashes instead of passing it.
+    pub(super) fn interpret(&self, mut outcome: Outcome) -> Outcome {
+        let Shared { recipe, build, .. } = &*self.0;
+        if let Ending::Exit(_) | Ending::Signal(_) = outcome.ending {
+            let said = String::from_utf8_lossy(&outcome.stderr_tail);
+            if recipe.language.out_of_memory.as_ref().is_some_and(|sign| said.contains(sign)) {
+                outcome.ending = Ending::MemoryLimit;
+            }
+            if let Some(copy) = build.source_copy.as_ref().filter(|copy| said.contains(*copy)) {
+                outcome.stderr_tail = said.replace(copy, &recipe.source.to_string_lossy()).into();
+            }
         }
         outcome
     }

@@ -1,6 +1,6 @@
 //! Runs jobs warm where it can, and steps down the ladder of modes when warmth shows.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -14,20 +14,27 @@ use super::{Ending, Job, Outcome, Program};
 /// they are where limits and stacks are tested.
 const LARGE_INPUT: usize = 128 << 10;
 
-/// A mode is given up when more than these few jobs, and more than one in `SETBACK_RATE`, have
-/// cost it its process or its credit.
+/// After a job that took this long, and this many times as long as the quickest cold run, the
+/// next one runs cold: warmth would gain nothing.
+const SLOW_JOB: Duration = Duration::from_millis(100);
+const SLOW_JOB_STARTS: u32 = 10;
+
+/// A mode is given up after more setbacks than this, plus one for every `SETBACK_RATE` jobs.
 const FORGIVEN_SETBACKS: u64 = 3;
-const SETBACK_RATE: u64 = 16;
+const SETBACK_RATE: u64 = 64;
 
 /// Runs one program for one worker. Dropping it ends its processes.
 pub struct Runner {
     program: Program,
     cold: Option<Cell>,
     warm: Option<Warm>,
+    quickest_cold: Duration,
+    last_time: Duration,
 }
 
 /// A runner's experience of one mode.
 struct Warm {
+    program: Program,
     mode: Mode,
     server: Option<Server>,
     checks: SpotChecks,
@@ -38,7 +45,8 @@ struct Warm {
 
 impl Runner {
     pub(super) fn new(program: Program) -> Self {
-        Self { program, cold: None, warm: None }
+        let (quickest_cold, last_time) = (Duration::MAX, Duration::ZERO);
+        Self { program, cold: None, warm: None, quickest_cold, last_time }
     }
 
     /// Runs a job, warm if possible.
@@ -47,29 +55,14 @@ impl Runner {
     /// not, failures included: confirm a failure with [`run_cold`](Self::run_cold) before
     /// believing it.
     pub fn run(&mut self, job: &Job) -> Result<Outcome> {
-        while let Some(mode) = self.program.mode() {
-            if job.size() >= LARGE_INPUT {
-                return self.run_cold(job);
-            }
-            let warm = match &mut self.warm {
-                Some(warm) if warm.mode == mode => warm,
-                other => other.insert(Warm::new(mode)),
-            };
-            match warm.run(&self.program, job)? {
-                // A timeout is too costly to repeat unasked.
-                Answer::Done(outcome)
-                    if outcome.ending.is_limit()
-                        || !warm.checks.wants(job.size(), outcome.time) =>
-                {
-                    return Ok(outcome);
-                }
-                Answer::Done(outcome) => return self.check(job, mode, &outcome),
-                Answer::Unsure => return self.run_cold(job),
-                Answer::Unfit => self.program.step_down_from(mode),
-            }
-        }
-        self.warm = None;
-        self.run_cold(job)
+        let slow = SLOW_JOB.max(self.quickest_cold.saturating_mul(SLOW_JOB_STARTS));
+        let outcome = if job.size() >= LARGE_INPUT || self.last_time > slow {
+            self.run_cold(job)?
+        } else {
+            self.run_on_ladder(job)?
+        };
+        self.last_time = outcome.time;
+        Ok(outcome)
     }
 
     /// Runs a job in a fresh process, as a judge does.
@@ -78,54 +71,71 @@ impl Runner {
         let mut cell = self.cold.take().map_or_else(Cell::new, Ok)?;
         let outcome = cell.run(&self.program.launch(&job, false), &job)?;
         self.cold = Some(cell);
-        Ok(self.program.recognise_full_heap(outcome))
+        self.quickest_cold = self.quickest_cold.min(outcome.time);
+        Ok(self.program.interpret(outcome))
     }
 
     /// Reports that a cold run disagreed with this runner's last warm one. Every runner of the
     /// program moves to a safer mode.
     pub fn distrust_warm(&mut self) {
-        match &mut self.warm {
-            // A case near the time limit passes on one run and not on the next, warm or not.
-            Some(warm) if warm.last_timed_out && warm.setbacks < FORGIVEN_SETBACKS => {
-                warm.setbacks += 1;
-            }
-            Some(warm) => self.program.step_down_from(warm.mode),
-            None => {}
+        if let Some(warm) = &mut self.warm {
+            warm.disagreed(warm.last_timed_out);
         }
+    }
+
+    fn run_on_ladder(&mut self, job: &Job) -> Result<Outcome> {
+        while let Some(mode) = self.program.mode() {
+            let warm = match &mut self.warm {
+                Some(warm) if warm.mode == mode => warm,
+                other => other.insert(Warm::new(self.program.clone(), mode)),
+            };
+            match warm.run(job)? {
+                // A timeout is too costly to repeat unasked.
+                Answer::Done(outcome)
+                    if outcome.ending.is_limit()
+                        || !warm.checks.wants(job.size(), outcome.time) =>
+                {
+                    return Ok(outcome);
+                }
+                Answer::Done(outcome) => return self.check(job, &outcome),
+                Answer::Unsure => return self.run_cold(job),
+                Answer::Unfit => self.program.step_down_from(mode),
+            }
+        }
+        self.warm = None;
+        self.run_cold(job)
     }
 
     /// Repeats a warm run cold. A program whose output is random differs in every mode, so it
     /// ends up cold, where each run also gets its own addresses and hash seeds.
-    fn check(&mut self, job: &Job, mode: Mode, warm: &Outcome) -> Result<Outcome> {
+    fn check(&mut self, job: &Job, warm_outcome: &Outcome) -> Result<Outcome> {
         let started = Instant::now();
         let cold = self.run_cold(job)?;
         if let Some(warm) = &mut self.warm {
             warm.checks.charge(started.elapsed());
-        }
-        // A limit that is less than twice the warm time, or than the runtime needs to start,
-        // is a matter of timing and not of behaviour.
-        if !cold.agrees_with(warm) && cold.ending != Ending::TimeLimit {
-            self.program.step_down_from(mode);
+            if !cold.agrees_with(warm_outcome) {
+                warm.disagreed(cold.ending == Ending::TimeLimit);
+            }
         }
         Ok(cold)
     }
 }
 
 impl Warm {
-    fn new(mode: Mode) -> Self {
+    fn new(program: Program, mode: Mode) -> Self {
         let checks = SpotChecks::new();
-        Self { mode, server: None, checks, runs: 0, setbacks: 0, last_timed_out: false }
+        Self { program, mode, server: None, checks, runs: 0, setbacks: 0, last_timed_out: false }
     }
 
-    fn run(&mut self, program: &Program, job: &Job) -> Result<Answer> {
-        let job = program.adjusted(job);
+    fn run(&mut self, job: &Job) -> Result<Answer> {
+        let job = self.program.adjusted(job);
         let server = match self.server.take().filter(|server| server.suits(self.mode, &job)) {
-            None => Server::start(program, self.mode, &job)?,
+            None => Server::start(&self.program, self.mode, &job)?,
             running => running,
         };
         let Some(mut server) = server else { return Ok(Answer::Unfit) };
         let answer = match server.run(&job)? {
-            Answer::Done(outcome) => match program.recognise_full_heap(outcome) {
+            Answer::Done(outcome) => match self.program.interpret(outcome) {
                 // The memory may be the shim's, or garbage from earlier jobs.
                 Outcome { ending: Ending::MemoryLimit, .. } => Answer::Unsure,
                 outcome => Answer::Done(outcome),
@@ -138,11 +148,26 @@ impl Warm {
             self.server = Some(server);
         } else if matches!(answer, Answer::Unsure) {
             // Starting a server for one job and then running that job cold is the slowest way.
-            self.setbacks += 1;
-            if self.setbacks > FORGIVEN_SETBACKS + self.runs / SETBACK_RATE {
-                program.step_down_from(self.mode);
-            }
+            self.set_back();
         }
         Ok(answer)
+    }
+
+    /// A case near the time limit passes on one run and not on the next, warm or not. So one
+    /// timeout does not condemn a mode, but it has to prove itself again.
+    fn disagreed(&mut self, over_timeout: bool) {
+        if over_timeout {
+            self.checks.start_over();
+            self.set_back();
+        } else {
+            self.program.step_down_from(self.mode);
+        }
+    }
+
+    fn set_back(&mut self) {
+        self.setbacks += 1;
+        if self.setbacks > FORGIVEN_SETBACKS + self.runs / SETBACK_RATE {
+            self.program.step_down_from(self.mode);
+        }
     }
 }

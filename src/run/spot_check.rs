@@ -44,6 +44,11 @@ impl SpotChecks {
         wanted
     }
 
+    /// Checks the next runs as if they were the first.
+    pub fn start_over(&mut self) {
+        self.runs = 0;
+    }
+
     /// Counts the time that a check took.
     pub fn charge(&mut self, time: Duration) {
         self.spent += time;

@@ -8,7 +8,8 @@
 //!   is always that of the arguments with which the process was started.
 //! - A reply is a status, then the CPU microseconds and the peak kilobytes of the child that ran
 //!   the job, or zeros if there was none. The status is an exit code, a signal negated,
-//!   [`UNSURE`] or [`UNFIT`]. One reply comes unasked, when the shim is ready.
+//!   [`UNSURE`] or [`UNFIT`]. One reply comes unasked, when the shim is ready. Its second number
+//!   is the id of the thread that serves, or zero for the main thread.
 //!
 //! All numbers have 32 bits, least significant byte first.
 
@@ -92,15 +93,17 @@ impl Server {
         cell.start(&launch, &[shims_requests.as_fd(), shims_replies.as_fd()])?;
 
         let watch = Watch::cold(Limits { time: START_TIME, ..job.limits });
-        let ready = cell.wait(watch, Some(replies.as_fd()), || ())? == Event::Replied
-            && read_reply(&mut replies)?[0] == 0;
-        Ok(cell.process().filter(|_| ready).map(|pid| Self {
+        if cell.wait(watch, Some(replies.as_fd()), || ())? != Event::Replied {
+            return Ok(None);
+        }
+        let [0, thread @ (0..), _] = read_reply(&mut replies)? else { return Ok(None) };
+        Ok(cell.process().map(|pid| Self {
             cell,
             requests,
             replies,
             _shims_ends: (shims_requests, shims_replies),
             pid,
-            core: sys::SharedCore::new(pid),
+            core: sys::SharedCore::new(pid, Pid::from_raw(thread).unwrap_or(pid)),
             terms: Terms::of(mode, job),
             cpu_time: sys::cpu_time(pid).unwrap_or_default(),
             inspected: None,
@@ -143,7 +146,12 @@ impl Server {
             Event::Ended => Ok(Answer::Unsure),
             Event::Exceeded(limit) => {
                 self.cell.kill()?;
-                let time = if limit == Ending::TimeLimit { job.limits.time } else { own_time };
+                // A child's time is lost with it, but a timeout has taken at least its limit.
+                let time = if limit == Ending::TimeLimit {
+                    own_time.max(job.limits.time)
+                } else {
+                    own_time
+                };
                 Ok(Answer::Done(self.cell.outcome(limit, time, 0, job.limits)?))
             }
         }

@@ -54,7 +54,7 @@ impl Key {
 #[derive(Debug)]
 pub struct Cache {
     folder: PathBuf,
-    size_limit: u64,
+    pub size_limit: u64,
 }
 
 /// A finished build, which stays in the cache for as long as this value lives.

@@ -3,6 +3,7 @@
 mod cache;
 mod class_file;
 mod java;
+mod precompiled;
 mod recipe;
 mod shim;
 mod source;

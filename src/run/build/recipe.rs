@@ -8,7 +8,8 @@ use std::{env, fs, thread};
 use anyhow::{Context, Result, bail};
 
 use super::cache::{Cache, Entry, Key};
-use super::{BuildOptions, java, shim, source, tool};
+use super::{BuildOptions, java, precompiled, shim, source, tool};
+use crate::compare::printable;
 use crate::run::language::{Language, Mode, Shim, Values, Words};
 use crate::run::process::sys;
 use crate::run::{Ending, Outcome};
@@ -38,6 +39,8 @@ pub struct Build {
     pub warm: Values,
     /// The warm modes to try, fastest first.
     pub ladder: Vec<Mode>,
+    /// Where the runtime's messages say that the source is.
+    pub source_copy: Option<String>,
     _entries: Vec<Entry>,
 }
 
@@ -74,12 +77,12 @@ impl Recipe {
 
     pub fn build(&self) -> Result<Build> {
         let language = &self.language;
-        let mut key = Key::new("program");
+
         let mut values = Values::default();
         let mut compiler = PathBuf::new();
         if let Some(name) = &language.tool {
             compiler = tool::behind_stand_in(tool::find(name, language)?, language, &self.cache)?;
-            key.add_tool(&compiler);
+
             values.set("tool", &compiler);
         }
         if let Some(name) = &language.runtime {
@@ -88,10 +91,16 @@ impl Recipe {
         values.set("file", &self.file);
         values.set("standard", &language.standard);
         values.set_all("flags", &language.flags.0);
+        let mut includes = self.text.lines().filter_map(source::included_name);
+        if includes.any(|name| name.ends_with("testlib.h")) {
+            values.extend("flags", &language.testlib.0);
+        }
         // Sanitizers cannot be linked statically.
         let sanitize = self.options.sanitize;
         values.set_all("sanitize", language.sanitize.0.iter().filter(|_| sanitize));
         values.set_all("link", language.link.0.iter().filter(|_| !sanitize));
+        let mut key = Key::new("program");
+        key.add_tool(&compiler);
         // Paths stay out of the key, so that a folder that is moved is not built again.
         key.add(&self.saved)
             .add_all(language.compile.expand(&values))
@@ -105,14 +114,14 @@ impl Recipe {
             // Linked even for cold runs, so that they and warm runs share one build.
             Some(shim) if shim.is_linked() => {
                 let shim = shim.build(&compiler, &self.cache)?;
-                (self.compile(&key, &values, shim.as_ref())?, shim)
+                (self.compile(&key, &compiler, &values, shim.as_ref())?, shim)
             }
             Some(shim) if !self.options.cold => thread::scope(|scope| {
                 let shim = scope.spawn(|| shim.build(&compiler, &self.cache));
-                let entry = self.compile(&key, &values, None)?;
+                let entry = self.compile(&key, &compiler, &values, None)?;
                 anyhow::Ok((entry, shim.join().expect("building a shim does not panic")?))
             })?,
-            _ => (self.compile(&key, &values, None)?, None),
+            _ => (self.compile(&key, &compiler, &values, None)?, None),
         };
         self.assemble(values, entry, shim)
     }
@@ -138,7 +147,13 @@ impl Recipe {
         Ok(flags)
     }
 
-    fn compile(&self, key: &Key, values: &Values, shim: Option<&shim::Built>) -> Result<Entry> {
+    fn compile(
+        &self,
+        key: &Key,
+        compiler: &Path,
+        values: &Values,
+        shim: Option<&shim::Built>,
+    ) -> Result<Entry> {
         let link = shim.map_or(&[][..], |shim| &shim.link);
         self.cache.entry(key.clone().add_all(link), |folder| {
             fs::write(folder.join(&self.file), source::for_compiler(&self.saved, &self.text))?;
@@ -148,6 +163,14 @@ impl Recipe {
             let mut values = values.clone();
             values.set("build", folder);
             values.extend("link", link);
+            let header = if self.options.sanitize {
+                None
+            } else {
+                precompiled::header_for(&self.text, &self.language, &values, compiler, &self.cache)?
+            };
+            if let Some(header) = &header {
+                values.extend("includes", [Path::new("-I"), &header.folder]);
+            }
             let attempt = |values: &Values| {
                 tool::run(self.language.compile.expand(values), folder, &self.language.env)
             };
@@ -184,7 +207,7 @@ impl Recipe {
         if let Some(more) = lines.get_mut(ERROR_LINES) {
             *more = "...";
         }
-        lines.join("\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+        printable(lines.join("\n").as_bytes())
     }
 
     fn assemble(&self, mut cold: Values, entry: Entry, shim: Option<shim::Built>) -> Result<Build> {
@@ -203,8 +226,9 @@ impl Recipe {
             warm.set_all("main", [folder.join(java::WARM_CLASSES).into(), main]);
             ladder.retain(|&mode| mode != Mode::Reuse || folder.join(java::REUSABLE).exists());
         }
+        let source_copy = folder.join(&self.file).to_str().map(str::to_owned);
         let _entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
-        Ok(Build { cold, warm, ladder, _entries })
+        Ok(Build { cold, warm, ladder, source_copy, _entries })
     }
 }
 

@@ -6,8 +6,10 @@ pub mod sys;
 mod watch;
 mod wire;
 
+use std::fs::Permissions;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -48,7 +50,11 @@ pub enum Event {
 
 impl Cell {
     pub fn new() -> Result<Self> {
-        let scratch = TempDir::with_prefix("banrye-").context("cannot make a scratch folder")?;
+        let scratch = tempfile::Builder::new()
+            .prefix("banrye-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir()
+            .context("cannot make a scratch folder")?;
         let streams = Streams::new(scratch.path())?;
         let (socket, keepers_end) = UnixStream::pair()?;
         // Its own name and group keep it alive when the harness is killed by name or by group.

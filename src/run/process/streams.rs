@@ -16,7 +16,7 @@ use super::sys;
 use crate::run::Job;
 
 /// How much of standard error is kept: enough for a sanitizer's report.
-const ERROR_TAIL: usize = 16 << 10;
+const ERROR_TAIL: usize = 64 << 10;
 
 pub struct Streams {
     input: File,

@@ -222,11 +222,13 @@ public final class Warm {
         }
         byte[] request = new byte[4096];
         ByteBuffer reply = ByteBuffer.allocate(3 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        int thread = Integer.parseInt(new File("/proc/thread-self").getCanonicalFile().getName());
+        reply.putInt(Integer.BYTES, thread);
         try (InputStream requests = new FileInputStream(DESCRIPTORS + 200);
                 OutputStream replies = new FileOutputStream(DESCRIPTORS + 201)) {
             while (true) {
                 replies.write(reply.array());
-                reply.putInt(0, run(program, receive(requests, request)));
+                reply.putInt(0, run(program, receive(requests, request))).putInt(Integer.BYTES, 0);
                 program = reuse ? program : new Program(files, mainClass);
             }
         }

@@ -83,7 +83,9 @@ enum {
     PAGE = 4096,
     STACK_KEPT = 256 << 10, /* Deeper stack is handed back after each job. */
     SAVED_STREAMS = 202,
-    PATIENCE = 32,   /* A page that this many jobs have left alone is handed back. */
+    HEAP_KEPT = 1 << 20,
+    PATIENCE = 32,   /* A page that this many jobs have left alone is handed back, */
+    MAX_IDLE = 2048, /* and so is each one beyond this many. */
     PINNED = 255,    /* In place of that count: the page starts with something in it. */
     OWN_CLOCK = -6,  /* CLOCK_PROCESS_CPUTIME_ID by another name, which the filter lets pass. */
     CLOSE_RANGE = 436
@@ -111,7 +113,7 @@ struct state {
 /* Far above the heap and far below the other mappings. */
 #define STATE ((struct state *)0x200000000000)
 
-extern char __data_start[], _edata[], _end[];
+extern char __data_start[], _edata[], _end[], *__curbrk;
 
 static char *page_below(const void *address) { return (char *)((uintptr_t)address & -PAGE); }
 static char *page_above(const char *address) { return page_below(address + PAGE - 1); }
@@ -157,7 +159,7 @@ static void restore(struct region *region) {
         give_up();
     }
     const unsigned char *next = region->resident, *end = next + region->pages;
-    for (; (next = memchr(next, 1, (size_t)(end - next))); next++) {
+    for (size_t idle = 0; (next = memchr(next, 1, (size_t)(end - next))); next++) {
         size_t i = (size_t)(next - region->resident);
         char *page = region->start + i * PAGE;
         int pinned = region->idle_jobs[i] == PINNED;
@@ -165,7 +167,7 @@ static void restore(struct region *region) {
         if (memcmp(page, original, PAGE) != 0) {
             memcpy(page, original, PAGE);
             region->idle_jobs[i] = pinned ? PINNED : 0;
-        } else if (!pinned && ++region->idle_jobs[i] == PATIENCE) {
+        } else if (!pinned && (++region->idle_jobs[i] == PATIENCE || ++idle > MAX_IDLE)) {
             syscall(SYS_madvise, page, PAGE, MADV_DONTNEED);
             region->idle_jobs[i] = 0;
         }
@@ -176,7 +178,13 @@ static void undo_job(struct state *state) {
     /* New mappings go just below the old ones. */
     char *above_state = page_above((char *)(state + 1));
     syscall(SYS_munmap, above_state, state->lowest_mapping - above_state);
-    syscall(SYS_brk, state->heap_end);
+    /* The next job will probably grow the heap just as far, and then finds that already done. */
+    char *heap_end = __curbrk;
+    if (heap_end < state->heap_end || heap_end > state->heap_end + HEAP_KEPT) {
+        heap_end = state->heap_end;
+    }
+    syscall(SYS_brk, heap_end);
+    state->heap.pages = (size_t)(page_above(heap_end) - state->heap.start) / PAGE;
     syscall(SYS_madvise, state->deepest_stack, state->stack.start - state->deepest_stack,
             MADV_DONTNEED);
     restore(&state->heap);
@@ -287,7 +295,8 @@ __attribute__((noinline)) static void prepare(struct state *state, char **argv) 
     while (heap > page_above(_end) && !syscall(SYS_mincore, heap - PAGE, 1, state->request)) {
         heap -= PAGE;
     }
-    state->heap = region_of(heap, page_above(state->heap_end));
+    state->heap = region_of(heap, page_above(state->heap_end) + HEAP_KEPT);
+    state->heap.pages -= HEAP_KEPT / PAGE;
 
     /* Holes between the old mappings are filled, so that no new one can hide there. */
     const char *lowest = state->stack.original;

@@ -53,9 +53,9 @@ def survey(tree: ast.AST) -> tuple[set[str], set[str]]:
     names: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            modules.update(alias.name.partition(".")[0] for alias in node.names)
+            modules.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            modules.add((node.module or "").partition(".")[0])
+            modules.add(node.module or "")
             names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.Attribute):
             names.add(node.attr)
@@ -197,10 +197,11 @@ def serve(script: str) -> None:
     code = compile(source, script, "exec", dont_inherit=True)
     modules, names = survey(ast.parse(source))
     reuse = os.environ.pop("BANRYE_WARM") == "reuse"
-    if reuse and (modules - RESETTABLE or names & PROCESS_WIDE):
+    resettable = {module for module in modules if module.partition(".")[0] in RESETTABLE}
+    if reuse and (modules != resettable or names & PROCESS_WIDE):
         reply(UNFIT)
         return
-    for module in modules & RESETTABLE:
+    for module in resettable:
         __import__(module)
     atexit._clear()
     if reuse:

@@ -1,6 +1,12 @@
 //! Tests that build and run real programs.
 
+mod building;
+mod diagnoses;
 mod languages;
+mod leaks;
+mod saved_files;
+mod verdicts;
+mod warmth;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,9 +15,20 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 use super::job::MB;
+use super::language::Mode;
 use super::*;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory: 256 * MB, output: MB };
+
+const REUSE: Option<Mode> = Some(Mode::Reuse);
+const FRESH: Option<Mode> = Some(Mode::Fresh);
+const COLD: Option<Mode> = None;
+/// The fastest mode of C and C++.
+const NATIVE: Option<Mode> = if cfg!(target_arch = "x86_64") { REUSE } else { FRESH };
+
+const DOUBLE_C: &str = r#"#include <stdio.h>
+int main() { int n; scanf("%d", &n); printf("%d\n", 2 * n); }"#;
+const DOUBLE_PYTHON: &str = "print(2 * int(input()))";
 
 /// A cache beside the test binary, so that a second run of the suite compiles nothing.
 fn shared_cache() -> PathBuf {
@@ -45,6 +62,46 @@ fn build(name: &str, source: impl AsRef<[u8]>) -> Program {
 
 fn job(input: &str) -> Job<'_> {
     Job::new(input.as_bytes(), LIMITS)
+}
+
+/// A C program with the usual headers.
+#[track_caller]
+fn c(code: &str) -> Program {
+    let headers = ["signal", "stdio", "stdlib", "string", "sys/mman", "time", "unistd"];
+    build("a.c", headers.map(|name| format!("#include <{name}.h>\n")).concat() + code)
+}
+
+/// A Java program whose class `Main` has these members. `input()` reads a number.
+#[track_caller]
+fn java(members: &str) -> Program {
+    let input = "static int input() { return new Scanner(System.in).nextInt(); }";
+    build(
+        "Main.java",
+        format!("import java.io.*; import java.util.*; public class Main {{ {input} {members} }}"),
+    )
+}
+
+/// Checks that a program doubles its input, job after job, and stays in `mode` while it does.
+/// In a warm mode most of these jobs are not repeated cold, so a leak between them would show.
+#[track_caller]
+fn assert_doubles(program: &Program, mode: Option<Mode>) {
+    let mut runner = program.runner();
+    let mut warm_runs = 0;
+    for number in (10..if mode.is_some() { 40 } else { 18 }).rev() {
+        let outcome = runner.run(&job(&format!("{number}\n")));
+        warm_runs += usize::from(outcome.as_ref().is_ok_and(|outcome| !outcome.cold));
+        assert_eq!(printed(outcome), (2 * number).to_string());
+    }
+    assert_eq!(program.mode(), mode);
+    assert_eq!(warm_runs > 0, mode.is_some());
+}
+
+/// A runner that is past its first jobs, which are always repeated cold.
+#[track_caller]
+fn warmed_up(program: &Program, job: &Job) -> Runner {
+    let mut runner = program.runner();
+    assert!((0..50).any(|_| !runner.run(job).unwrap().cold), "it never ran warm");
+    runner
 }
 
 /// What a successful run printed.

@@ -101,14 +101,15 @@ pub fn cpu_time(pid: Pid) -> Option<Duration> {
 /// Affinity is only a matter of speed, so a refusal is ignored.
 pub struct SharedCore {
     server: Pid,
+    serving_thread: Pid,
     allowed: Option<CpuSet>,
     server_core: Option<usize>,
 }
 
 impl SharedCore {
-    /// Pairs the calling thread with the main thread of `server`.
-    pub fn new(server: Pid) -> Self {
-        Self { server, allowed: sched_getaffinity(None).ok(), server_core: None }
+    /// Pairs the calling thread with a thread of `server`.
+    pub fn new(server: Pid, serving_thread: Pid) -> Self {
+        Self { server, serving_thread, allowed: sched_getaffinity(None).ok(), server_core: None }
     }
 
     /// Binds both to the core that this thread is on.
@@ -121,7 +122,7 @@ impl SharedCore {
         only.set(core);
         let _ = sched_setaffinity(None, &only);
         if self.server_core.replace(core) != Some(core) {
-            let _ = sched_setaffinity(Some(self.server), &only);
+            let _ = sched_setaffinity(Some(self.serving_thread), &only);
         }
     }
 

@@ -41,7 +41,7 @@ pub fn cpu_time(_pid: Pid) -> Option<Duration> {
 pub struct SharedCore;
 
 impl SharedCore {
-    pub fn new(_server: Pid) -> Self {
+    pub fn new(_server: Pid, _serving_thread: Pid) -> Self {
         Self
     }
 
