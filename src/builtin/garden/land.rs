@@ -1,60 +1,50 @@
-//! The land that fluid can reach, as a graph.
+//! The garden's layout, padded with lake so that every cell's neighbours are at fixed offsets.
 
-/// A cell's number in the graph.
+/// A row of the widest garden, and one cell of lake to part it from the next.
+const STRIDE: usize = 51;
+/// The cells from the one above a plot to the one below it. A plot goes by the index at which its
+/// window starts, so that one bounds check covers the plot and all four sides.
+const WINDOW: usize = 2 * STRIDE + 1;
+/// Where a plot lies in its window.
+pub(super) const CENTRE: usize = STRIDE;
+/// Where the cells that share a side with a plot lie in its window.
+pub(super) const SIDES: [usize; 4] = [0, CENTRE - 1, CENTRE + 1, 2 * STRIDE];
+
+/// `row * STRIDE + column`.
 pub(super) type Plot = u16;
 
-/// Stands for every lake cell and for the outside of the garden.
-pub(super) const LAKE: Plot = 0;
-/// Marks land that the search has not come to yet.
-const UNSEEN: Plot = Plot::MAX;
-
-/// Plot 0 is [`LAKE`]. The spots come next, and then the land in order of its distance from them,
-/// so that plots which fluid reaches together lie together in memory.
 pub(super) struct Land {
-    pub spots: usize,
-    /// For each plot, the plots that share a side with it.
-    pub sides: Vec<[Plot; 4]>,
+    /// Whether each cell of the padded garden is land.
+    pub is_land: Vec<bool>,
+    /// The spots on the dark squares of a chessboard, and then those on the light ones.
+    pub spots: Vec<Plot>,
+    pub dark_spots: usize,
 }
 
 impl Land {
     #[inline(always)]
     pub fn new(columns: usize, cells: &[i64]) -> Self {
-        // A row of lake above and below, and a column of it between each row and the next.
-        let stride = columns + 1;
-        let mut plot_at = vec![LAKE; (cells.len() / columns + 2) * stride];
-        // One more than the plots, because the search writes before it knows whether to count.
-        let mut place_of = vec![0_u16; cells.len() + 2];
-        let mut plots = 1;
+        let mut is_land = vec![false; (cells.len() / columns + 2) * STRIDE];
+        let mut spots = Vec::new();
         for (row, cells) in cells.chunks(columns).enumerate() {
-            let start = (row + 1) * stride;
-            let mut has_spot = false;
-            for (plot, &cell) in plot_at[start..].iter_mut().zip(cells) {
-                *plot = if cell == 0 { LAKE } else { UNSEEN };
-                has_spot |= cell == 2;
+            let first = row * STRIDE;
+            for (is_land, &cell) in is_land[first + CENTRE..].iter_mut().zip(cells) {
+                *is_land = cell != 0;
             }
-            if has_spot {
-                for (place, _) in (start..).zip(cells).filter(|&(_, &cell)| cell == 2) {
-                    plot_at[place] = plots as Plot;
-                    place_of[plots] = place as u16;
-                    plots += 1;
-                }
+            if cells.contains(&2) {
+                let plots = (first as Plot..).zip(cells);
+                spots.extend(plots.filter(|&(_, &cell)| cell == 2).map(|(plot, _)| plot));
             }
         }
-
-        let spots = plots - 1;
-        let mut sides = Vec::with_capacity(place_of.len());
-        sides.push([LAKE; 4]);
-        while sides.len() < plots {
-            let place = usize::from(place_of[sides.len()]);
-            sides.push([place - stride, place - 1, place + 1, place + stride].map(|side| {
-                let unseen = plot_at[side] == UNSEEN;
-                plot_at[side] =
-                    std::hint::select_unpredictable(unseen, plots as Plot, plot_at[side]);
-                place_of[plots] = side as u16;
-                plots += usize::from(unseen);
-                plot_at[side]
-            }));
-        }
-        Self { spots, sides }
+        // The stride is odd, so a plot's shade is its lowest bit.
+        spots.sort_by_key(|plot| plot % 2);
+        let dark_spots = spots.partition_point(|plot| plot % 2 == 0);
+        Self { is_land, spots, dark_spots }
     }
+}
+
+#[inline(always)]
+pub(super) fn window<T>(cells: &mut [T], plot: Plot) -> &mut [T; WINDOW] {
+    let start = usize::from(plot);
+    cells[start..start + WINDOW].as_mut_array().expect("the slice is one window long")
 }

@@ -5,6 +5,7 @@
 //! `green + red` and 10 spots.
 
 mod land;
+mod lanes;
 mod placements;
 #[path = "../../../reference/garden.rs"]
 mod reference;
