@@ -2,3 +2,5 @@
 
 pub mod cheese;
 pub mod garden;
+#[cfg(test)]
+mod testing;

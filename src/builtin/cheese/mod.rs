@@ -6,12 +6,21 @@
 mod melt;
 #[path = "../../../reference/cheese.rs"]
 mod reference;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, dispatch};
 
 pub(crate) use reference::{Cell, steps};
 
 /// The hours until no cheese is left, and the number of cells that melted in the last of them.
+///
+/// A board outside the problem's limits may panic or give a meaningless answer.
+///
+/// ```
+/// let board = [[0, 0, 0, 0], [0, 1, 1, 0], [0, 0, 0, 0]];
+/// assert_eq!(banrye::builtin::cheese::solve(4, board.as_flattened()), (1, 2));
+/// ```
 pub fn solve(columns: usize, cells: &[i64]) -> (u32, u32) {
     solve_at(Level::new(), columns, cells)
 }

@@ -10,6 +10,8 @@ mod placements;
 #[path = "../../../reference/garden.rs"]
 mod reference;
 mod spread;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, dispatch};
 
@@ -17,6 +19,13 @@ use land::Land;
 pub(crate) use reference::{Cell, steps};
 
 /// The most flowers that any placement of `green` green and `red` red fluids gives.
+///
+/// A garden outside the problem's limits may panic or give a meaningless answer.
+///
+/// ```
+/// let garden = [[2, 1], [1, 2]];
+/// assert_eq!(banrye::builtin::garden::solve(2, garden.as_flattened(), 1, 1), 2);
+/// ```
 pub fn solve(columns: usize, cells: &[i64], green: usize, red: usize) -> u32 {
     solve_at(Level::new(), columns, cells, green, red)
 }

@@ -108,3 +108,56 @@ fn members(mut set: u32) -> impl Iterator<Item = usize> {
         Some(member)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::builtin::garden::tests::counts;
+
+    /// The green spots and the red spots.
+    type Placement = [u32; 2];
+
+    fn placement_in(batch: &Batch, lane: usize) -> Placement {
+        let bit = |lanes: LaneSet| (lanes[lane / 64] >> (lane % 64)) as u32 & 1;
+        [0, 1].map(|colour| batch.fluids.iter().rfold(0, |set, spot| set * 2 + bit(spot[colour])))
+    }
+
+    /// How each shade's spots are split in two, with the colours forgotten.
+    fn splits([greens, reds]: Placement, dark: usize) -> [Placement; 2] {
+        [lowest(dark), !lowest(dark)].map(|shade| {
+            let (greens, reds) = (greens & shade, reds & shade);
+            [greens.min(reds), greens.max(reds)]
+        })
+    }
+
+    #[test]
+    fn each_placement_that_can_flower_has_one_lane_among_its_twins() {
+        for (spots, green, red) in counts() {
+            let sets = |size| (0..1_u32 << spots).filter(move |s| s.count_ones() as usize == size);
+            let pairs = sets(green).flat_map(|greens| sets(red).map(move |reds| [greens, reds]));
+            let all: BTreeSet<_> = pairs.filter(|[greens, reds]| greens & reds == 0).collect();
+            for dark in 0..=spots {
+                let mut expected: BTreeSet<_> = all.iter().map(|&p| splits(p, dark)).collect();
+                expected.retain(|shades| shades.iter().any(|&[lesser, _]| lesser != 0));
+                for batch in batches(spots, dark, green, red) {
+                    for lane in 0..batch.placements {
+                        let placement = placement_in(&batch, lane);
+                        assert!(all.contains(&placement), "{placement:?} is not allowed");
+                        assert!(expected.remove(&splits(placement, dark)), "{placement:?} is idle");
+                    }
+                    assert!((batch.placements..LANES).all(|l| placement_in(&batch, l) == [0, 0]));
+                }
+                assert!(expected.is_empty(), "no lane for {expected:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn batches_are_filled_before_the_next_is_begun() {
+        // 210 sets of four spots, each coloured in four ways.
+        let sizes: Vec<_> = batches(10, 10, 1, 3).iter().map(|batch| batch.placements).collect();
+        assert_eq!(sizes, [512, 328]);
+    }
+}
