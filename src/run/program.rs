@@ -16,6 +16,9 @@ use super::{Diagnosis, Ending, Job, Limits, Outcome, Runner, explain};
 /// The deepest stack that the JVM accepts.
 const MAX_STACK: u64 = 1024 * MB;
 
+/// A limit against which a few megabytes matter.
+const TIGHT_MEMORY: u64 = 16 * MB;
+
 /// Code that has been compiled just in time has smaller frames than it has in a cold run. With
 /// this much less stack it overflows first, and its shim then asks for a cold run.
 const WARM_STACK_DIVISOR: u64 = 16;
@@ -102,7 +105,8 @@ impl Program {
         // The watch enforces the output limit; this bounds a flood between two of its looks.
         let file_size = job.limits.output.saturating_add(1).clamp(64 * MB, i64::MAX as u64);
         let launch = Launch::new(command, &recipe.language.env);
-        Launch { stack: Some(stack), file_size: Some(file_size), ..launch }
+        let exact_memory = job.limits.memory <= TIGHT_MEMORY;
+        Launch { stack: Some(stack), file_size: Some(file_size), exact_memory, ..launch }
     }
 
     /// Reads a crash in the user's terms: their file's name, and their verdict for a runtime whose

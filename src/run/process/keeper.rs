@@ -107,6 +107,9 @@ impl Keeper {
                 _ => command.env(name, value),
             };
         }
+        if launch.exact_memory {
+            force_fork(&mut command);
+        }
         let mut channel = Vec::new();
         for descriptor in descriptors {
             let moved = fcntl_dupfd_cloexec(descriptor, FIRST_CHANNEL_DESCRIPTOR)?;
@@ -143,6 +146,14 @@ impl Keeper {
             && events[0].revents().is_empty()
             && (&self.deaths).read(&mut [0; 64]).is_ok()
     }
+}
+
+/// `spawn` usually lends the child the keeper's memory until `exec`, and the peak starts there.
+/// A fork is slower, but starts with only the pages that the keeper has written to.
+#[allow(unsafe_code, reason = "a hook is the only way to ask for a fork")]
+fn force_fork(command: &mut Command) {
+    // SAFETY: the hook does nothing.
+    unsafe { command.pre_exec(|| Ok(())) };
 }
 
 /// Collects one dead child, adding its use to `remains`, and its status too if it is `main`.

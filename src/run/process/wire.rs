@@ -31,6 +31,8 @@ pub struct Launch {
     pub stack: Option<u64>,
     /// The size that no file may pass, if not the user's own limit.
     pub file_size: Option<u64>,
+    /// Whether even the keeper's few megabytes must be kept out of the peak memory.
+    pub exact_memory: bool,
 }
 
 impl Launch {

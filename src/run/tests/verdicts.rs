@@ -101,11 +101,13 @@ fn hoarding_memory_passes_its_limit() {
 fn memory_is_the_programs_own_peak() {
     let ballast = std::hint::black_box(vec![1u8; 150 << 20]);
     let program = c(r#"char untouched[1 << 30]; int main() { long size; scanf("%ld", &size);
-        char *volatile used = malloc(size << 20); memset(used, 1, size << 20); used = 0; }"#);
+        volatile char *used = malloc(size <<= 20); while (size) used[size -= 4096] = 1; free((void *)used); }"#);
     let mut runner = program.runner();
     let mut peak = |input| runner.run_cold(&job(input)).unwrap().memory.unwrap() / MB;
-    assert!((60..70).contains(&peak("61")));
-    assert!(peak("0") < 16);
+    let (busy, idle) = (peak("64"), peak("0"));
+    assert!((60..70).contains(&busy) && idle < 16, "{busy} MB and {idle} MB");
+    let tiny = Job::new(b"0", Limits { memory: 4 * MB, ..LIMITS });
+    printed(runner.run_cold(&tiny));
     drop(ballast);
 }
 
