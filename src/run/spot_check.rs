@@ -12,6 +12,9 @@ const ROUTINE_SHARE: u32 = 50;
 /// part in this many. Sizes grow a little at a time, and each step would be a record.
 const RECORD_SHARE: u32 = 25;
 
+/// Inputs this short are much alike. Checking each doubling among them would delay a quick find.
+const TINY: usize = 256;
+
 /// Times below this say more about the machine than about the case.
 const NOISE: Duration = Duration::from_millis(2);
 
@@ -32,7 +35,7 @@ impl SpotChecks {
     /// Whether to repeat the warm run of a case of this size that took this long.
     pub fn wants(&mut self, size: usize, time: Duration) -> bool {
         self.runs = self.runs.saturating_add(1);
-        let far_record = size > 2 * self.largest || time > 2 * self.slowest;
+        let far_record = size > TINY.max(2 * self.largest) || time > 2 * self.slowest;
         let record = size > self.largest || time > self.slowest;
         let share = if record { RECORD_SHARE } else { ROUTINE_SHARE };
         let wanted =
@@ -64,19 +67,19 @@ mod tests {
         let mut checks = SpotChecks::new();
         checks.charge(Duration::from_secs(3600));
         let quick = Duration::ZERO;
-        assert!((0..FIRST_RUNS).all(|_| checks.wants(10, quick)));
-        assert!(!checks.wants(15, quick));
-        assert!(checks.wants(21, quick));
-        assert!(checks.wants(10, Duration::from_millis(50)));
-        assert!(!checks.wants(21, Duration::from_millis(50)));
+        assert!((0..FIRST_RUNS).all(|_| checks.wants(1000, quick)));
+        assert!(!checks.wants(1500, quick));
+        assert!(checks.wants(2100, quick));
+        assert!(checks.wants(1000, Duration::from_millis(50)));
+        assert!(!checks.wants(2100, Duration::from_millis(50)));
     }
 
     #[test]
     fn ordinary_cases_are_checked_again_as_time_passes() {
-        let mut checks = SpotChecks { runs: FIRST_RUNS, largest: 10, ..SpotChecks::new() };
+        let mut checks = SpotChecks { runs: FIRST_RUNS, largest: 1000, ..SpotChecks::new() };
         checks.charge(Duration::from_secs(1));
-        assert!(!checks.wants(10, Duration::ZERO));
+        assert!(!checks.wants(1000, Duration::ZERO));
         checks.started -= Duration::from_secs(ROUTINE_SHARE.into());
-        assert!(checks.wants(10, Duration::ZERO));
+        assert!(checks.wants(1000, Duration::ZERO));
     }
 }

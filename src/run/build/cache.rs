@@ -17,6 +17,9 @@ use crate::run::ensure_not_cancelled;
 /// Holds the entry's size. Its modification time is the entry's last use.
 const MARKER: &str = ".complete";
 
+/// What an entry counts for at least, so that there are never too many to look through.
+const SMALLEST_ENTRY: u64 = 256 << 10;
+
 /// Everything that an entry depends on.
 #[derive(Clone)]
 pub struct Key(blake3::Hasher);
@@ -139,8 +142,7 @@ fn fill(folder: &Path, build: impl Fn(&Path) -> Result<()>) -> Result<()> {
     }
     build(folder)?;
     let sizes = files_below(folder)?.into_iter().map(|file| file.metadata().map_or(0, |m| m.len()));
-    // An entry takes a few blocks of the disk however little it holds.
-    let size = sizes.sum::<u64>() + (16 << 10);
+    let size = sizes.sum::<u64>().max(SMALLEST_ENTRY);
     Ok(fs::write(folder.join(MARKER), size.to_string())?)
 }
 

@@ -30,18 +30,22 @@ impl Shim {
         matches!(self, Self::C | Self::Rust)
     }
 
-    fn source(self) -> (&'static str, &'static str) {
+    /// Names and texts of the shim's files, the main one first.
+    fn sources(self) -> &'static [(&'static str, &'static str)] {
         match self {
-            Self::C | Self::Rust => ("warm.c", include_str!("../shims/warm.c")),
-            Self::Python => ("warm.py", include_str!("../shims/warm.py")),
-            Self::Java => ("Warm.java", include_str!("../shims/Warm.java")),
-            Self::Node => ("warm.cjs", include_str!("../shims/warm.cjs")),
+            Self::C | Self::Rust => &[
+                ("warm.c", include_str!("../shims/warm.c")),
+                ("reuse.h", include_str!("../shims/reuse.h")),
+            ],
+            Self::Python => &[("warm.py", include_str!("../shims/warm.py"))],
+            Self::Java => &[("Warm.java", include_str!("../shims/Warm.java"))],
+            Self::Node => &[("warm.cjs", include_str!("../shims/warm.cjs"))],
         }
     }
 
     /// Builds the shim with the language's own `tool`. If that cannot, programs run cold.
     pub(super) fn build(self, tool: &Path, cache: &Cache) -> Result<Option<Built>> {
-        let (file, text) = self.source();
+        let file = self.sources()[0].0;
         // rustc links with `cc`, so it is there.
         let Ok(tool) = (if self == Self::Rust { which::which("cc") } else { Ok(tool.into()) })
         else {
@@ -56,9 +60,9 @@ impl Shim {
             }
             Self::Python | Self::Node => (&[], file),
         };
-        let entry =
-            cache.entry(Key::new("shim").add(text).add_tool(&tool).add_all(flags), |folder| {
-                fs::write(folder.join(file), text)?;
+        let mut key = Key::new("shim"); key.add_all(self.sources().iter().map(|source| source.1)).add_tool(&tool).add_all(flags);
+let entry = cache.entry(&key, |folder| {
+                for (name, text) in self.sources() { fs::write(folder.join(name), text)?; }
                 if product != file {
                     let mut command = vec![tool.clone().into()];
                     command.extend(flags.iter().chain([&file]).map(OsString::from));

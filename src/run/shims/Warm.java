@@ -35,6 +35,7 @@ public final class Warm {
     private static final int UNSURE = -1000;
     private static final int UNFIT = -1001;
     private static final int RUNNING = Integer.MIN_VALUE;
+    private static final int PATIENCE_MILLIS = 200;
     private static final String DESCRIPTORS = "/proc/self/fd/";
 
     /** Stands in for {@code FileDescriptor.in}, and may be closed. */
@@ -170,7 +171,7 @@ public final class Warm {
                     continue;
                 }
                 boolean lastChance = exitStatus != RUNNING;
-                thread.join(20);
+                thread.join(PATIENCE_MILLIS);
                 if (thread.isAlive() && (lastChance || thread.isDaemon())) {
                     return false;
                 }

@@ -72,7 +72,7 @@ def open_stream(descriptor: int) -> io.TextIOWrapper:
 
 def execute(code: CodeType, main: ModuleType) -> int:
     try:
-        exec(code, vars(main))
+        exec(code, vars(main))  # noqa: S102 - running the script is the point
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
@@ -81,7 +81,7 @@ def execute(code: CodeType, main: ModuleType) -> int:
     except RecursionError:
         # The shim's own frames count towards the limit.
         return UNSURE
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 - as the interpreter does
         trace = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         return 1
@@ -117,7 +117,7 @@ def run(code: CodeType, arguments: list[str]) -> int:
         try:
             if not getattr(stream, "closed", False):
                 stream.flush()
-        except Exception:
+        except Exception:  # noqa: BLE001 - the script may have put anything there
             status = UNSURE
     # Dropping the globals flushes and closes the files that the script left open.
     vars(main).clear()

@@ -344,7 +344,7 @@ mod ladder {
     #[test]
     fn the_largest_inputs_run_cold() {
         let mut runner = warmed_up(&build("a.c", DOUBLE_C), &job("1"));
-        assert!(runner.run(&job("1         ")).unwrap().cold);
+        assert!(runner.run(&job(&"1 ".repeat(500))).unwrap().cold);
         let large = " ".repeat(200_000) + "1";
         assert!((0..5).all(|_| runner.run(&job(&large)).unwrap().cold));
     }
