@@ -39,7 +39,9 @@ struct Warm {
     server: Option<Server>,
     checks: SpotChecks,
     runs: u64,
-    unsure: u64, setbacks: u64, last_timed_out: bool,
+    unsure: u64,
+    setbacks: u64,
+    last_timed_out: bool,
 }
 
 impl Runner {
@@ -123,7 +125,16 @@ impl Runner {
 impl Warm {
     fn new(program: Program, mode: Mode) -> Self {
         let checks = SpotChecks::new();
-        Self { program, mode, server: None, checks, runs: 0, unsure: 0, setbacks: 0, last_timed_out: false }
+        Self {
+            program,
+            mode,
+            server: None,
+            checks,
+            runs: 0,
+            unsure: 0,
+            setbacks: 0,
+            last_timed_out: false,
+        }
     }
 
     fn run(&mut self, job: &Job) -> Result<Answer> {
@@ -144,10 +155,13 @@ impl Warm {
         self.runs += 1;
         self.last_timed_out = matches!(&answer, Answer::Done(o) if o.ending == Ending::TimeLimit);
         if let Answer::Unsure = answer {
-self.unsure += 1;
-// Running a job twice is slower than cold, and more so if it took a new server.
-if !server.is_alive() || self.unsure > self.runs / 2 { self.set_back(); } }
-self.server = Some(server).filter(Server::is_alive);
+            self.unsure += 1;
+            // Running a job twice is slower than cold, and more so if it took a new server.
+            if !server.is_alive() || self.unsure > self.runs / 2 {
+                self.set_back();
+            }
+        }
+        self.server = Some(server).filter(Server::is_alive);
         Ok(answer)
     }
 

@@ -158,9 +158,10 @@ impl Recipe {
         self.cache.entry(key.clone().add_all(link), |folder| {
             fs::write(folder.join(&self.file), source::for_compiler(&self.saved, &self.text))?;
             if self.language.shim == Some(Shim::Node) {
-// Or else a package.json above the cache would decide what kind of module it is.
-fs::write(folder.join("package.json"), "{}")?; }
-if self.language.compile.is_empty() {
+                // Or else a package.json above the cache would decide what kind of module it is.
+                fs::write(folder.join("package.json"), "{}")?;
+            }
+            if self.language.compile.is_empty() {
                 return Ok(());
             }
             let mut values = values.clone();

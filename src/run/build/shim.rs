@@ -60,16 +60,19 @@ impl Shim {
             }
             Self::Python | Self::Node => (&[], file),
         };
-        let mut key = Key::new("shim"); key.add_all(self.sources().iter().map(|source| source.1)).add_tool(&tool).add_all(flags);
-let entry = cache.entry(&key, |folder| {
-                for (name, text) in self.sources() { fs::write(folder.join(name), text)?; }
-                if product != file {
-                    let mut command = vec![tool.clone().into()];
-                    command.extend(flags.iter().chain([&file]).map(OsString::from));
-                    tool::run(command, folder, &BTreeMap::new())?;
-                }
-                Ok(())
-            })?;
+        let mut key = Key::new("shim");
+        key.add_all(self.sources().iter().map(|source| source.1)).add_tool(&tool).add_all(flags);
+        let entry = cache.entry(&key, |folder| {
+            for (name, text) in self.sources() {
+                fs::write(folder.join(name), text)?;
+            }
+            if product != file {
+                let mut command = vec![tool.clone().into()];
+                command.extend(flags.iter().chain([&file]).map(OsString::from));
+                tool::run(command, folder, &BTreeMap::new())?;
+            }
+            Ok(())
+        })?;
         let product = entry.folder.join(product);
         if !product.exists() {
             return Ok(None);
