@@ -171,7 +171,7 @@ def serve_reuse(code: CodeType, modules: set[str]) -> None:
         snapshot.restore()
 
 
-def serve_fresh(code: CodeType) -> None:
+def serve_fresh(code: CodeType, opens_files: bool) -> None:
     if hasattr(gc, "freeze"):
         gc.freeze()
     reply(0)
@@ -180,7 +180,9 @@ def serve_fresh(code: CodeType) -> None:
         if os.fork() == 0:
             try:
                 status = run(code, arguments)
-                gc.collect()
+                # Only this flushes an unclosed file on PyPy, where it takes many milliseconds.
+                if opens_files:
+                    gc.collect()
                 os._exit(status if status >= 0 else UNSURE_EXIT)
             finally:
                 os._exit(UNSURE_EXIT)
@@ -207,7 +209,7 @@ def serve(script: str) -> None:
     if reuse:
         serve_reuse(code, modules)
     else:
-        serve_fresh(code)
+        serve_fresh(code, b"open" in source)
 
 
 serve(sys.argv[1])
