@@ -77,6 +77,13 @@ pub fn excerpt(bytes: &[u8], mark: Option<Range<usize>>) -> String {
     shown.join("\n")
 }
 
+/// Returns `text` as one printable line of at most `columns` columns, or a lone ellipsis.
+#[cfg(feature = "cli")]
+pub fn clipped(text: &str, columns: usize) -> String {
+    let whole = head(text.as_bytes(), columns);
+    if whole.width() <= columns { whole } else { head(text.as_bytes(), columns.saturating_sub(1)) }
+}
+
 /// Shows a token briefly, keeping the byte at `focus` in view.
 pub(super) fn token(token: &[u8], focus: usize) -> String {
     let focus = character_start(token, focus);
@@ -133,9 +140,9 @@ fn character_start(text: &[u8], at: usize) -> usize {
     (at.saturating_sub(3)..=at).rev().find(starts_one).unwrap_or(at)
 }
 
-/// Printable text without tabs, whose width is unknown.
+/// Printable text without tabs and newlines, which have no width.
 fn flat(line: &[u8]) -> String {
-    printable(line).replace('\t', " ")
+    printable(line).replace(['\t', '\n'], " ")
 }
 
 #[cfg(test)]

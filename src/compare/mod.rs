@@ -5,6 +5,8 @@ mod display;
 use std::fmt;
 use std::ops::Range;
 
+#[cfg(feature = "cli")]
+pub use display::clipped;
 pub use display::{excerpt, printable};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
