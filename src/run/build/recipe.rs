@@ -86,7 +86,10 @@ impl Recipe {
             values.set("tool", &compiler);
         }
         if let Some(name) = &language.runtime {
-            values.set("runtime", tool::find(name, language)?);
+            // The `java` on the path may be too old for what `javac` writes.
+            let beside = compiler.canonicalize().map(|real| real.with_file_name(name));
+            let beside = beside.ok().filter(|runtime| runtime.is_file());
+            values.set("runtime", beside.map_or_else(|| tool::find(name, language), Ok)?);
         }
         values.set("file", &self.file);
         values.set("standard", &language.standard);
@@ -238,5 +241,7 @@ impl Recipe {
 
 fn blames_linker(outcome: &Outcome) -> bool {
     let said = String::from_utf8_lossy(&outcome.stdout);
-    ["ld returned", "linker command failed", "linking with"].iter().any(|sign| said.contains(sign))
+    ["ld returned", "linker command failed", "linking with", "specify -static"]
+        .iter()
+        .any(|sign| said.contains(sign))
 }

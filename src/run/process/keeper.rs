@@ -8,7 +8,7 @@
 //! `main`, so it works from any binary that links this module, and needs no compiler.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -18,7 +18,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd, retry_on_intr};
+use rustix::io::retry_on_intr;
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, getpid, getrlimit, kill_process, kill_process_group, setrlimit,
 };
@@ -110,12 +110,9 @@ impl Keeper {
         if launch.exact_memory {
             force_fork(&mut command);
         }
-        let mut channel = Vec::new();
-        for descriptor in descriptors {
-            let moved = fcntl_dupfd_cloexec(descriptor, FIRST_CHANNEL_DESCRIPTOR)?;
-            fcntl_setfd(&moved, FdFlags::empty())?;
-            channel.push(moved);
-        }
+        let channel =
+            descriptors.zip(FIRST_CHANNEL_DESCRIPTOR..).map(|(fd, at)| inheritable(&fd, at));
+        let _channel = channel.collect::<io::Result<Vec<_>>>()?;
         Ok(Pid::from_child(&command.spawn()?))
     }
 
@@ -145,6 +142,18 @@ impl Keeper {
         retry_on_intr(|| poll(&mut events, None)).is_ok()
             && events[0].revents().is_empty()
             && (&self.deaths).read(&mut [0; 64]).is_ok()
+    }
+}
+
+/// A copy of `descriptor` with the given number, in place of any that the user's shell left there.
+#[allow(unsafe_code, reason = "rustix can only duplicate onto a descriptor that is open")]
+fn inheritable(descriptor: &OwnedFd, number: i32) -> io::Result<OwnedFd> {
+    // SAFETY: the keeper opens only a few descriptors, so nothing in it owns one this high.
+    unsafe {
+        match libc::dup2(descriptor.as_raw_fd(), number) {
+            -1 => Err(io::Error::last_os_error()),
+            copy => Ok(OwnedFd::from_raw_fd(copy)),
+        }
     }
 }
 

@@ -27,7 +27,9 @@ fn any_path_line_ending_and_encoding_gives_the_same_answer() {
         let windows = source.replace('\n', "\r\n");
         let with_mark = format!("\u{feff}{windows}").into_bytes();
         let cp949 = encoding_rs::EUC_KR.encode(&windows).0.into_owned();
-        for saved in [with_mark, cp949] {
+        let utf16 =
+            format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for saved in [with_mark, cp949, utf16] {
             let program = build(&format!("{AWKWARD_PATH}.{extension}"), saved);
             let mode = program.mode();
             assert_eq!(printed(program.runner().run(&job("21\n"))), "답 42", "{extension}");
