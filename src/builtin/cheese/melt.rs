@@ -161,3 +161,23 @@ fn mirror<S: Simd>(rows: &mut [Row<S>]) {
 fn any<S: Simd>(bits: u64x8<S>) -> bool {
     bits.simd_eq(0).any_false()
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn one_sweep_carries_air_to_the_end_of_a_run_and_a_mirror_turns_it_round() {
+        dispatch!(Level::new(), simd => {
+            let row = |bits| [u64x8::splat(simd, bits), u64x8::splat(simd, 0)];
+            let mut air = [row(0b1)];
+            assert!(sweep::<_, true>(&mut air, &[row(0b1101_1111)]));
+            // Only the middle bands: the outer ones lie beside the air off the board.
+            assert_eq!(air[0][0][4], 0b1_1111);
+            mirror(&mut air);
+            assert_eq!(air[0][1][4], 0b1_1111 << 59);
+        });
+    }
+}

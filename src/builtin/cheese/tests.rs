@@ -119,3 +119,15 @@ fn air_reaches_the_end_of_a_winding_channel_in_every_direction() {
         assert_agree(100, &framed(100, 100, |row, column| winding(column, flip(row))));
     }
 }
+
+#[test]
+fn every_vector_width_agrees_with_the_reference_on_every_board_up_to_five_by_five() {
+    for rows in 3..=5 {
+        for columns in 3..=5 {
+            for cheese in 1..1 << ((rows - 2) * (columns - 2)) {
+                let bit = |row, column| (cheese >> ((row - 1) * (columns - 2) + column - 1)) & 1;
+                assert_agree(columns, &framed(rows, columns, |row, column| bit(row, column) == 1));
+            }
+        }
+    }
+}

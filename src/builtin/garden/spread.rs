@@ -156,3 +156,22 @@ impl<'a, S: Simd, V: Lanes<S>> Search<'a, S, V> {
         largest(&total)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn a_full_batch_flows_over_a_spot_that_none_of_its_lanes_uses() {
+        let land = Land::new(7, &[2, 1, 1, 2, 1, 1, 2]);
+        let mut batch = Batch { placements: 512, ..Batch::default() };
+        // The two ends are dark, so they come first.
+        batch.fluids[0][0].fill(u64::MAX);
+        batch.fluids[1][1].fill(u64::MAX);
+        let flowers =
+            dispatch!(Level::new(), simd => best_of::<_, u64x8<_>>(simd, &land, &[batch]));
+        assert_eq!(flowers, 1);
+    }
+}
