@@ -66,6 +66,14 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The fewest and the most rounds that a repeat may have.
+    pub fn rounds(&self, body: BlockId) -> Result<(usize, usize), Undefined> {
+        self.case.syntax().blocks[body]
+            .rounds
+            .as_ref()
+            .map_or(Ok((0, usize::MAX)), |rounds| self.length(rounds))
+    }
+
     #[inline]
     pub fn values(&self, domain: &Domain) -> Result<Values, Undefined> {
         let between = |low: Number, high: Number, digits| match (&low, &high, digits) {

@@ -1,7 +1,7 @@
-//! Says why a condition does not hold, and which value is at fault.
+//! Says why a condition does not hold, and which values are at fault.
 
 use super::value::Value;
-use super::{Scope, border};
+use super::{ABSENT, Scope, border};
 use crate::description::*;
 
 /// A cell, by its index in the column of its variable.
@@ -20,39 +20,41 @@ impl Scope<'_> {
             (_, Node::In(value, _)) => self.state(value).unwrap_or_default(),
             _ => String::new(),
         };
-        let last_read = condition.variables().into_iter().max();
-        let culprit = self.culprit(condition).or_else(|| self.cell_of(last_read?, 0));
+        let first_of_last_read = || self.cells(condition.variables().into_iter().max()?, vec![0]);
+        let culprit = self
+            .culprits(condition)
+            .or_else(first_of_last_read)
+            .and_then(|(var, cells)| Some((var, *cells.first()?)));
         (format!("`{}` does not hold{detail}", self.case.syntax().text(&condition.span)), culprit)
     }
 
     fn state(&self, expr: &Expr) -> Option<String> {
-        match (self.evaluate(expr), &expr.node) {
-            (_, Node::Number(_)) => None,
-            (Value::Number(number), _) => Some(format!(
-                ": {} is {}",
-                self.case.syntax().text(&expr.span),
-                super::read::shorten(&number.to_string())
-            )),
-            _ => None,
+        let Value::Number(number) = self.evaluate(expr) else { return None };
+        let stated = format!(
+            ": {} is {}",
+            self.case.syntax().text(&expr.span),
+            super::read::shorten(&number.to_string())
+        );
+        (!matches!(expr.node, Node::Number(_))).then_some(stated)
+    }
+
+    /// The cells that keep a condition from holding, in the last variable that it goes through.
+    pub fn culprits(&self, condition: &Expr) -> Option<(VarId, Vec<usize>)> {
+        match &condition.node {
+            Node::Call(function, arguments, domain) => {
+                let index =
+                    self.predicate(*function, arguments, domain.as_deref()).ok()?.err()??;
+                self.trace(&arguments[0], vec![index])
+            }
+            _ => self.trace(condition, self.failures(condition).ok()?),
         }
     }
 
-    fn culprit(&self, condition: &Expr) -> Option<Culprit> {
-        let (list, index) = match &condition.node {
-            Node::Call(function, arguments, domain) => (
-                &arguments[0],
-                self.predicate(*function, arguments, domain.as_deref()).ok()?.err()??,
-            ),
-            _ => (condition, *self.failures(condition).ok()?.first()?),
-        };
-        self.trace(list, index)
-    }
-
-    /// The stored cell behind one cell of a list.
-    fn trace(&self, list: &Expr, index: usize) -> Option<Culprit> {
+    /// The stored cells behind some cells of a list.
+    fn trace(&self, list: &Expr, indices: Vec<usize>) -> Option<(VarId, Vec<usize>)> {
         match &list.node {
             Node::Variable(var) if list.ty.base != Base::String || list.ty.depth == 0 => {
-                self.cell_of(*var, index)
+                self.cells(*var, indices)
             }
             Node::Call(function @ (Function::Border | Function::Diagonal), arguments, _) => {
                 let grid = self.evaluate(&arguments[0]);
@@ -65,26 +67,38 @@ impl Scope<'_> {
                     }
                     start += row.len();
                 }
-                self.cell_of(arguments[0].as_variable()?, *picked.get(index)?)
+                self.cells(arguments[0].as_variable()?, select(&picked, indices)?)
             }
             _ if list.ty.depth == 0 => None,
-            _ => self.trace(
-                list.operands().into_iter().find(|operand| operand.ty.depth >= list.ty.depth)?,
-                index,
-            ),
+            Node::Subscript(_, index) => self.trace(index, indices),
+            _ => {
+                let lists =
+                    list.operands().into_iter().filter(|operand| operand.ty.depth >= list.ty.depth);
+                self.trace(
+                    lists.max_by_key(|operand| {
+                        (operand.variables().into_iter().max(), operand.as_variable())
+                    })?,
+                    indices,
+                )
+            }
         }
     }
 
-    /// The cell at `index` among those that `var` means here.
-    fn cell_of(&self, var: VarId, index: usize) -> Option<Culprit> {
+    /// Some of the cells that `var` means here.
+    fn cells(&self, var: VarId, indices: Vec<usize>) -> Option<(VarId, Vec<usize>)> {
         let (case, block) = (self.case, self.case.syntax().variables[var].block);
         let instances = match case.syntax().repeats_over(var, self.block).last() {
             Some(outermost) => case.rounds_within(outermost, case.latest_rounds(outermost), block),
             None => case.round_count(block) - 1..case.round_count(block),
         };
-        let mut present = case
+        let present: Vec<_> = case
             .cells_of(var, instances)
-            .filter(|&cell| case.columns[var].cells[cell] != super::ABSENT);
-        present.nth(index).map(|cell| (var, cell))
+            .filter(|&cell| case.columns[var].cells[cell] != ABSENT)
+            .collect();
+        Some((var, select(&present, indices)?))
     }
+}
+
+fn select(cells: &[usize], indices: Vec<usize>) -> Option<Vec<usize>> {
+    indices.into_iter().map(|index| cells.get(index).copied()).collect()
 }

@@ -18,7 +18,7 @@ pub(crate) use predicates::{border, neighbours};
 pub use read::InputError;
 pub(crate) use read::Strictness;
 
-use crate::description::{BlockId, Description, Number, Syntax, TOP, VarId};
+use crate::description::{BlockId, Choice, Description, Number, Syntax, TOP, VarId};
 
 /// The cell of a variable in a round whose alternative does not read it.
 pub(crate) const ABSENT: i64 = i64::MIN;
@@ -60,12 +60,25 @@ pub(crate) fn group(ends: &[u32], index: usize) -> Range<usize> {
 }
 
 impl Column {
-    pub fn end_row(&mut self) {
+    fn end_row(&mut self) {
         self.rows.push(self.cells.len() as u32);
     }
 
-    pub fn end_grid(&mut self) {
-        self.grids.push(self.rows.len() as u32);
+    /// Puts the last rows, or the last cells if there are no rows, into the given order.
+    pub fn reorder_tail(&mut self, order: &[usize]) {
+        if self.rows.is_empty() {
+            let tail = self.cells.split_off(self.cells.len() - order.len());
+            return self.cells.extend(order.iter().map(|&index| tail[index]));
+        }
+        let first = self.rows.len() - order.len();
+        let rows: Vec<_> =
+            order.iter().map(|&row| self.cells[group(&self.rows, first + row)].to_vec()).collect();
+        self.cells.truncate(members(&self.rows, 0..first).end);
+        self.rows.truncate(first);
+        for row in rows {
+            self.cells.extend(row);
+            self.end_row();
+        }
     }
 }
 
@@ -161,10 +174,42 @@ impl Case {
         pool.len() as i64 - 1
     }
 
-    pub(crate) fn push_absent(&mut self, var: VarId) {
-        self.columns[var].cells.push(ABSENT);
+    /// The number or symbol at an index of a column; zero where the round does not read it.
+    #[inline]
+    pub(crate) fn value(&self, var: VarId, index: usize) -> Number {
+        match self.columns[var].cells[index] {
+            ABSENT => Number::Int(0),
+            cell => self.number(var, cell),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, var: VarId, number: Number) {
+        let cell = self.store(var, number);
+        self.columns[var].cells.push(cell);
+    }
+
+    /// Ends a row, if the variable has rows.
+    pub(crate) fn end_row(&mut self, var: VarId) {
         if self.syntax().variables[var].rank > 0 {
             self.columns[var].end_row();
+        }
+    }
+
+    /// Ends a grid, if the variable has grids.
+    pub(crate) fn end_grid(&mut self, var: VarId) {
+        if self.syntax().variables[var].rank > 1 {
+            let column = &mut self.columns[var];
+            column.grids.push(column.rows.len() as u32);
+        }
+    }
+
+    /// Records which alternative a line takes, and fills in for the variables that it leaves out.
+    pub(crate) fn take_alternative(&mut self, choice: &Choice, taken: usize) {
+        self.columns[choice.taken].cells.push(taken as i64);
+        for &var in &choice.absent[taken] {
+            self.columns[var].cells.push(ABSENT);
+            self.end_row(var);
         }
     }
 

@@ -97,6 +97,18 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The order of the elements that would make `sorted` hold for these arguments.
+    pub fn sorting(&self, arguments: &[Expr]) -> Result<Vec<usize>, Undefined> {
+        let lists: Vec<Value> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
+        let keys = self.keys(&lists)?;
+        let mut order: Vec<(i64, usize)> = keys[0].iter().copied().zip(0..).collect();
+        let rest = |row: usize| keys[1..].iter().map(move |key| key[row]);
+        order.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| rest(a.1).cmp(rest(b.1))).then(a.1.cmp(&b.1))
+        });
+        Ok(order.into_iter().map(|(_, row)| row).collect())
+    }
+
     /// For each of some equally long lists, integers that are ordered as its elements are.
     fn keys<'v>(&self, lists: &'v [Value<'a>]) -> Result<Vec<Cow<'v, [i64]>>, Undefined> {
         let keys = |list: &'v Value<'a>| match list {

@@ -1,7 +1,8 @@
 //! Interval arithmetic: what an expression can be before its variables are read.
 
 use super::{
-    Base, BlockId, Domain, Expr, Form, Function, Length, Members, Node, Number, Op, Syntax, VarId,
+    Base, BlockId, Domain, Expr, Form, Function, Length, Members, Node, Number, Op, Span, Syntax,
+    VarId,
 };
 
 /// Holds every value of an expression. Truth is 0 or 1; decimals are rounded outwards.
@@ -81,6 +82,33 @@ impl Interval {
         }
     }
 
+    /// Narrows to the part on which `possible` can hold. It is asked about whole intervals, and must
+    /// accept any that holds an accepted one.
+    pub fn shave(self, mut possible: impl FnMut(Self) -> bool) -> Self {
+        let low = self.first(|high| possible(Self::new(self.low, high)));
+        let flipped = Self::new(-self.high, -low);
+        if low > self.high {
+            Self::EMPTY
+        } else {
+            Self::new(low, -flipped.first(|low| possible(Self::new(-low, self.high))))
+        }
+    }
+
+    /// The first value from which on `holds` is true, or one past the end. Gallops from the start.
+    pub fn first(self, mut holds: impl FnMut(i128) -> bool) -> i128 {
+        let (mut low, mut high, mut step) = (self.low, self.high + 1, 1);
+        while low < high {
+            let probe = (low + step - 1).min(low + (high - low) / 2);
+            if holds(probe) {
+                high = probe
+            } else {
+                low = probe + 1
+            }
+            step = step.saturating_mul(4).min(1 << 100);
+        }
+        low
+    }
+
     fn truth(surely: bool, possibly: bool) -> Self {
         Self::new(surely.into(), possibly.into())
     }
@@ -134,20 +162,17 @@ pub struct Estimator<'a> {
     pub syntax: &'a Syntax,
     pub known: &'a [Interval],
     pub block: BlockId,
-    /// A part of the expression, and the interval to assume for it.
-    pub assume: Option<(&'a Expr, Interval)>,
+    /// Calls, by where they are written, and the interval to assume for each.
+    pub assumed: &'a [(Span, Interval)],
 }
 
 impl<'a> Estimator<'a> {
     pub fn new(syntax: &'a Syntax, known: &'a [Interval], block: BlockId) -> Self {
-        Self { syntax, known, block, assume: None }
+        Self { syntax, known, block, assumed: &[] }
     }
 
     /// An interval that holds the value, or each cell of a list.
     pub fn of(&self, expr: &Expr) -> Interval {
-        if let Some((_, assumed)) = self.assume.filter(|(part, _)| std::ptr::eq(*part, expr)) {
-            return assumed;
-        }
         match &expr.node {
             Node::Number(number) => Interval::of(number),
             Node::Variable(var) => self.known[*var],
@@ -161,7 +186,10 @@ impl<'a> Estimator<'a> {
             }
             Node::Subscript(list, _) => self.of(list),
             Node::Call(function, arguments, domain) => {
-                self.call(*function, arguments, domain.is_some())
+                match self.assumed.iter().find(|(span, _)| *span == expr.span) {
+                    Some((_, assumed)) => *assumed,
+                    None => self.call(*function, arguments, domain.is_some()),
+                }
             }
         }
     }
@@ -234,7 +262,7 @@ impl<'a> Estimator<'a> {
         let within = Self { block: variable.block, ..*self };
         let lengths = field.lengths.iter().rev().map(|length| within.length(length));
         let rounds = self.syntax.repeats_over(var, self.block).map(|block| self.rounds(block));
-        Some(lengths.chain(rounds).collect()).filter(|extents: &Vec<_>| !extents.is_empty())
+        Some(lengths.chain(rounds).collect())
     }
 
     pub fn length(&self, length: &Length) -> Interval {

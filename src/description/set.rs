@@ -98,6 +98,11 @@ impl Set {
         }
     }
 
+    /// The member farthest from zero.
+    pub fn farthest(&self) -> i64 {
+        if self.high.unsigned_abs() >= self.low.unsigned_abs() { self.high } else { self.low }
+    }
+
     #[inline]
     pub fn between(&self, low: i64, high: i64) -> Self {
         if self.is_range() {
@@ -130,6 +135,14 @@ pub struct WideSet {
 }
 
 impl WideSet {
+    pub fn between(mut self, least: Option<&Number>, most: Option<&Number>) -> Self {
+        for (low, high) in &mut self.ranges {
+            *low = least.map_or(&*low, |least| least.max(low)).clone();
+            *high = most.map_or(&*high, |most| most.min(high)).clone();
+        }
+        self
+    }
+
     pub fn contains(&self, number: &Number) -> bool {
         (self.digits.0..=self.digits.1).contains(&number.scale())
             && self.ranges.iter().any(|(low, high)| low <= number && number <= high)

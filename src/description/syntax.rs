@@ -27,6 +27,8 @@ pub struct Syntax {
     pub blocks: Vec<Block>,
     /// The characters of each quoted word that is not a single character.
     pub words: Vec<Vec<i64>>,
+    /// Whether the text of a case could be read as another case.
+    pub ambiguous: bool,
 }
 
 #[derive(Debug)]
@@ -218,6 +220,12 @@ impl Syntax {
         inner == outer
     }
 
+    /// The variables of a block and of the blocks inside it.
+    pub fn variables_in(&self, block: BlockId) -> impl Iterator<Item = VarId> {
+        (0..self.variables.len())
+            .filter(move |&var| self.encloses(block, self.variables[var].block))
+    }
+
     /// The repeats that make `var` a list when seen from `block`, innermost first.
     pub fn repeats_over(&self, var: VarId, block: BlockId) -> impl Iterator<Item = BlockId> {
         std::iter::successors(Some(self.variables[var].block), |&at| Some(self.blocks[at].parent))
@@ -232,26 +240,67 @@ impl Syntax {
         fields
     }
 
-    /// Every `where` condition with its block, split at each `and`.
-    pub fn conditions(&self) -> Vec<(BlockId, &Expr)> {
-        fn split<'a>(block: BlockId, condition: &'a Expr, all: &mut Vec<(BlockId, &'a Expr)>) {
-            match &condition.node {
-                Node::Binary(Op::And, left, right) => {
-                    split(block, left, all);
-                    split(block, right, all);
+    /// The fields outside alternatives, each with its block, its form's position and its own in the line.
+    pub fn line_fields(&self) -> Vec<(BlockId, usize, usize, &Field)> {
+        let mut fields = Vec::new();
+        for (id, block) in self.blocks.iter().enumerate() {
+            for (position, form) in block.forms.iter().enumerate() {
+                if let Form::Line(line) = form {
+                    fields.extend(
+                        line.iter().enumerate().map(|(at, field)| (id, position, at, field)),
+                    );
                 }
-                _ => all.push((block, condition)),
+            }
+        }
+        fields
+    }
+
+    /// Every `where` condition, split at each `and`, with its block and its form's position.
+    pub fn conditions(&self) -> Vec<(BlockId, usize, &Expr)> {
+        fn split(condition: &Expr) -> Vec<&Expr> {
+            match &condition.node {
+                Node::Binary(Op::And, left, right) => [split(left), split(right)].concat(),
+                _ => vec![condition],
             }
         }
         let mut all = Vec::new();
         for (id, block) in self.blocks.iter().enumerate() {
-            for form in &block.forms {
+            for (position, form) in block.forms.iter().enumerate() {
                 if let Form::Where(condition) = form {
-                    split(id, condition, &mut all);
+                    all.extend(split(condition).into_iter().map(|part| (id, position, part)));
                 }
             }
         }
         all
+    }
+
+    pub(super) fn is_ambiguous(&self) -> bool {
+        let leading_constant = |line: &Line| match &line
+            .first()
+            .filter(|field| field.lengths.is_empty())?
+            .domain
+            .members
+        {
+            Members::One(Expr { node: Node::Number(Number::Int(code)), .. }) => {
+                Some(code.to_string().bytes().map(i64::from).collect())
+            }
+            Members::One(Expr { node: Node::Symbol(code), .. }) => Some(self.spell(code).to_vec()),
+            _ => None,
+        };
+        let is_unclear = |form: &Form| match form {
+            Form::Choice(choice) => {
+                let starts: std::collections::BTreeSet<_> =
+                    choice.alternatives.iter().filter_map(leading_constant).collect();
+                starts.len() < choice.alternatives.len()
+            }
+            Form::Repeat(body) => self.blocks[*body].until.is_some(),
+            Form::Line(_) | Form::Where(_) => false,
+        };
+        self.words.iter().any(|word| word.is_empty() || word.contains(&i64::from(b' ')))
+            || self.blocks.iter().any(|block| {
+                block.forms.iter().any(is_unclear)
+                    || block.lines().any(|line| line.iter().rev().skip(1).any(Field::is_open_ended))
+            })
     }
 
     /// The characters of a word or character.
@@ -287,6 +336,13 @@ impl Variable {
     }
 }
 
+impl Field {
+    /// Whether its rows have lengths that no variable gives.
+    pub fn is_open_ended(&self) -> bool {
+        matches!(self.lengths.last(), Some(Length::Between(..)))
+    }
+}
+
 impl Length {
     pub fn bounds(&self) -> (&Expr, &Expr) {
         match self {
@@ -318,6 +374,20 @@ impl Domain {
             Members::Integers(ranges) => ranges.iter().map(|(low, high)| (low, high)).collect(),
             Members::Decimals { low, high, .. } => vec![(low, high)],
             Members::Words(_) | Members::Characters(_) => Vec::new(),
+        }
+    }
+
+    /// The members, if they are machine cells that depend on no variable.
+    pub fn constant(&self) -> Option<Set> {
+        match &self.members {
+            Members::Words(set) | Members::Characters(set) => Some(set.clone()),
+            Members::Decimals { .. } => None,
+            _ => self
+                .ranges()
+                .iter()
+                .map(|(low, high)| low.as_int().zip(high.as_int()))
+                .collect::<Option<Vec<_>>>()
+                .map(Set::of),
         }
     }
 
@@ -364,6 +434,13 @@ impl Expr {
     pub fn as_variable(&self) -> Option<VarId> {
         match self.node {
             Node::Variable(var) => Some(var),
+            _ => None,
+        }
+    }
+
+    pub fn as_int(&self) -> Option<i64> {
+        match self.node {
+            Node::Number(Number::Int(cell)) | Node::Symbol(cell) => Some(cell),
             _ => None,
         }
     }

@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
         };
         let length = self.length(block, length)?;
         self.cells(field, &values, length)?;
-        self.case.columns[field.var].end_row();
+        self.case.end_row(field.var);
         Ok(length.0 < length.1)
     }
 
@@ -48,9 +48,9 @@ impl<'a> Reader<'a> {
             self.text_line(undo, |reader| {
                 reader.cells(field, &values, length).map(|()| length.0 < length.1)
             })?;
-            self.case.columns[field.var].end_row();
+            self.case.end_row(field.var);
         }
-        self.case.columns[field.var].end_grid();
+        self.case.end_grid(field.var);
         Ok(())
     }
 

@@ -40,6 +40,18 @@ impl Description {
     }
 }
 
+impl Case {
+    /// The case that a program sees in this one's text, which an ambiguous description may read
+    /// differently or refuse.
+    pub(crate) fn settle(self) -> Option<Self> {
+        if self.syntax().ambiguous {
+            self.description.read_as(&self.to_bytes(), Strictness::Canonical).ok()
+        } else {
+            Some(self)
+        }
+    }
+}
+
 type Step<'a> = Result<(), Fault<'a>>;
 
 struct Reader<'a> {
@@ -153,8 +165,7 @@ impl<'a> Reader<'a> {
         for (position, line) in choice.alternatives.iter().enumerate() {
             let fault = match self.line(block, line) {
                 Ok(()) if self.cursor.at > start || self.cursor.at_eof() => {
-                    self.case.columns[choice.taken].cells.push(position as i64);
-                    choice.absent[position].iter().for_each(|&var| self.case.push_absent(var));
+                    self.case.take_alternative(choice, position);
                     return Ok(());
                 }
                 Ok(()) => self.fail(Cause::Expected("an empty line")),
@@ -189,10 +200,10 @@ impl<'a> Reader<'a> {
 
     fn repeat(&mut self, body: BlockId) -> Step<'a> {
         let block = &self.syntax.blocks[body];
-        let bounds =
-            block.rounds.as_ref().map(|rounds| self.case.scope(block.parent).length(rounds));
-        let (least, most) = bounds
-            .unwrap_or(Ok((0, usize::MAX)))
+        let (least, most) = self
+            .case
+            .scope(block.parent)
+            .rounds(body)
             .map_err(|cause| self.fail(Cause::Undefined(&block.span, cause)))?;
         self.case.begin_repeat(body);
         let Some(until) = &block.until else {

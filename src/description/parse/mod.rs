@@ -42,6 +42,7 @@ pub fn parse(origin: &str, source: &str) -> Result<Syntax> {
     parser.description()?;
     let mut syntax = parser.syntax;
     bounds::work_out(&mut syntax)?;
+    syntax.ambiguous = syntax.is_ambiguous();
     Ok(syntax)
 }
 

@@ -1,0 +1,363 @@
+//! Recognizes the conditions that can be met by construction. A new predicate gets its rule here.
+
+use std::cmp::Ordering;
+
+use super::placement::{goes_by_round, limits};
+use super::*;
+
+/// A variable whose values form the list that a condition speaks of.
+enum List {
+    /// A row or grid of the condition's own block.
+    Array(VarId),
+    /// A single value, or a string, in each round of a repeat directly inside.
+    Column(VarId, BlockId),
+    /// Anything further inside; with the outermost repeat.
+    Nested(VarId, BlockId),
+}
+
+fn list(syntax: &Syntax, block: BlockId, expr: &Expr) -> Option<List> {
+    let var = expr.as_variable()?;
+    let variable = &syntax.variables[var];
+    let is_single = variable.rank == 0 || (variable.rank == 1 && variable.kind == Kind::Character);
+    match syntax.repeats_over(var, block).collect::<Vec<_>>()[..] {
+        [] => (variable.block == block && variable.rank > 0).then_some(List::Array(var)),
+        [body] if is_single => Some(List::Column(var, body)),
+        [.., outermost] => Some(List::Nested(var, outermost)),
+    }
+}
+
+/// The columns of one repeat, and that repeat.
+fn columns(syntax: &Syntax, block: BlockId, lists: &[Expr]) -> Option<(Vec<VarId>, BlockId)> {
+    let column = |expr: &Expr| match list(
+        syntax,
+        block,
+        expr.as_call(Function::Negate).map_or(expr, |inner| &inner[0]),
+    )? {
+        List::Column(var, body) => Some((var, body)),
+        _ => None,
+    };
+    let (variables, bodies): (Vec<_>, Vec<_>) = lists.iter().map(column).collect::<Option<_>>()?;
+    bodies.iter().all(|body| *body == bodies[0]).then_some((variables, bodies[0]))
+}
+
+impl Plan {
+    pub(super) fn recognize(&mut self, syntax: &Syntax, block: BlockId, condition: &Expr) {
+        if let Node::Call(function, arguments, _) = &condition.node {
+            return self.predicate(syntax, block, *function, arguments);
+        }
+        self.total(syntax, block, condition);
+        for (side, limit) in limits(condition) {
+            let Some(&var) = side.variables().iter().max() else { continue };
+            let Some(outermost) = syntax.repeats_over(var, block).last() else { continue };
+            let is_known = |bound: &Expr| {
+                bound.variables().iter().all(|&other| {
+                    syntax.variables[other].span.end <= syntax.blocks[outermost].span.start
+                })
+            };
+            let quota = |limit| Quota { total: side.clone(), limit };
+            match &side.node {
+                _ if !is_known(&limit.bound)
+                    || limit.bound.ty != (Type { base: Base::Integer, depth: 0 }) => {}
+                Node::Call(Function::Len, ..) if !syntax.variables[var].sparse => {
+                    self.blocks[outermost].round_limits.push(limit)
+                }
+                Node::Call(Function::Sum | Function::Count, terms, None)
+                    if side.ty.base == Base::Integer
+                        && !syntax.variables[var].sparse
+                        && goes_by_round(
+                            syntax,
+                            &terms[0],
+                            outermost,
+                            syntax.variables[var].block,
+                        ) =>
+                {
+                    self.blocks[outermost].quotas.push(quota(limit));
+                }
+                _ => {}
+            }
+        }
+        for (side, limit) in limits(condition)
+            .into_iter()
+            .filter(|(_, limit)| limit.op == Op::Equal && limit.bound.ty.depth == 0)
+        {
+            self.pin(syntax, block, side, limit.bound);
+        }
+    }
+
+    fn predicate(
+        &mut self,
+        syntax: &Syntax,
+        block: BlockId,
+        function: Function,
+        arguments: &[Expr],
+    ) {
+        let known_before = |var: VarId, others: &[Expr]| {
+            others.iter().flat_map(Expr::variables).all(|other| other < var)
+        };
+        let descends = arguments[0].as_call(Function::Negate);
+        let first = list(syntax, block, descends.map_or(&arguments[0], |inner| &inner[0]));
+        match (function, first, &arguments[1..], columns(syntax, block, arguments)) {
+            (Function::Sorted, Some(List::Array(var)), [], _) => {
+                self.lists[var].order = Some(descends.is_some())
+            }
+            (Function::Sorted, _, _, Some((_, body))) => {
+                self.blocks[body].order = arguments.to_vec()
+            }
+            (Function::Distinct | Function::Permutation, Some(List::Array(var)), [], _) => {
+                self.lists[var].distinct = true
+            }
+            (Function::Distinct | Function::Permutation, _, _, Some((variables, body))) => {
+                if let [var] = variables[..] {
+                    self.lists[var].distinct = syntax.variables[var].rank == 0;
+                }
+                self.blocks[body].distinct.push(variables);
+            }
+            (
+                Function::Distinct | Function::Permutation,
+                Some(List::Nested(var, outermost)),
+                [],
+                _,
+            ) if arguments[0].ty.base != Base::String => {
+                self.blocks[outermost].distinct_cells.push(var);
+            }
+            (Function::Symmetric, Some(List::Array(var)), _, _) => self.lists[var].symmetric = true,
+            (Function::Walk, Some(List::Array(var)), rest @ [from, to, wall], _)
+                if known_before(var, rest) =>
+            {
+                self.lists[var].walk = Some([from, to, wall].map(Expr::clone));
+            }
+            (
+                Function::Simple
+                | Function::Connected
+                | Function::Tree
+                | Function::Dag
+                | Function::Reachable,
+                ..,
+            ) => {
+                self.graph(syntax, block, function, arguments);
+            }
+            _ => {}
+        }
+    }
+
+    fn graph(&mut self, syntax: &Syntax, block: BlockId, function: Function, arguments: &[Expr]) {
+        let indexes = |index: &Expr, parents: &Expr| {
+            index
+                .as_call(Function::Index)
+                .is_some_and(|of| of[0].as_variable() == parents.as_variable())
+        };
+        for (index, parents) in [(&arguments[0], &arguments[1]), (&arguments[1], &arguments[0])] {
+            if let (Function::Dag, true, Some(List::Array(var) | List::Column(var, _))) =
+                (function, indexes(index, parents), list(syntax, block, parents))
+            {
+                self.lists[var].parents = true;
+            }
+        }
+        let Some((ends, body)) = columns(syntax, block, &arguments[..2]) else { return };
+        let Some(fresh) = graph_rule(syntax, body, [ends[0], ends[1]]) else { return };
+        let rule = self.blocks[body].graph.get_or_insert(GraphRule { is_required: true, ..fresh });
+        let demands = &mut rule.demands;
+        match (function, &arguments[2..]) {
+            (Function::Simple, _) => {
+                (demands.simple, demands.no_repeats, demands.no_loops) = (true, true, true)
+            }
+            (Function::Dag, _) => (demands.acyclic, demands.no_loops) = (true, true),
+            (Function::Reachable, route @ [from, to]) => {
+                let is_known = route.iter().flat_map(Expr::variables).all(|var| var < ends[0]);
+                let route = if ends[0] == rule.ends[0] {
+                    (from.clone(), to.clone())
+                } else {
+                    (to.clone(), from.clone())
+                };
+                rule.route = is_known.then_some(route);
+            }
+            _ => demands.connected = true,
+        }
+    }
+
+    /// Adds what other conditions say of the edges, and takes two like labels for an edge where no predicate does.
+    pub(super) fn complete_graphs(&mut self, syntax: &Syntax) {
+        for (body, block) in syntax.blocks.iter().enumerate().skip(1) {
+            let is_label = |field: &Field| {
+                field.lengths.is_empty() && field.domain.any(&|bound| bound.as_variable().is_some())
+            };
+            let pairs = block.lines().flat_map(|line| line.windows(2));
+            let mut alike = pairs.filter(|pair| {
+                is_label(&pair[0])
+                    && syntax.text(&pair[0].domain.span) == syntax.text(&pair[1].domain.span)
+            });
+            let plan = &mut self.blocks[body];
+            if plan.graph.is_none() {
+                plan.graph = alike
+                    .next()
+                    .and_then(|pair| graph_rule(syntax, body, [pair[0].var, pair[1].var]));
+            }
+            let Some(GraphRule { ends: [from, to], demands, .. }) = &mut plan.graph else {
+                continue;
+            };
+            demands.no_repeats |= plan
+                .distinct
+                .iter()
+                .any(|tuple| tuple.len() == 2 && tuple.contains(from) && tuple.contains(to));
+            let Some(field) = block.fields().find(|field| field.var == *to) else { continue };
+            let above = field.domain.ranges().into_iter().find(|(low, _)| low.mentions(*from));
+            let above =
+                above.map(
+                    |(low, _)| if low.as_variable().is_some() { Op::AtLeast } else { Op::Greater },
+                );
+            let limits = self.fields[field.id]
+                .limits
+                .iter()
+                .filter(|limit| limit.bound.as_variable() == Some(*from));
+            for op in limits.map(|limit| limit.op).chain(above) {
+                demands.no_loops |= !op.accepts(Ordering::Equal);
+                if op.accepts(Ordering::Less) != op.accepts(Ordering::Greater) {
+                    demands.order = Some(if op.accepts(Ordering::Greater) {
+                        Ordering::Less
+                    } else {
+                        Ordering::Greater
+                    });
+                }
+            }
+        }
+    }
+
+    fn pin(&mut self, syntax: &Syntax, block: BlockId, side: &Expr, value: Expr) {
+        let (target, region) = match &side.node {
+            Node::Call(Function::Border, grid, _) => (&grid[0], Region::Border),
+            Node::Call(Function::Diagonal, grid, _) => (&grid[0], Region::Diagonal),
+            Node::Subscript(list, index) if side.ty.depth == 0 => match &list.node {
+                Node::Subscript(grid, row) => {
+                    (&**grid, Region::Cell(vec![(**row).clone(), (**index).clone()]))
+                }
+                _ => (&**list, Region::Cell(vec![(**index).clone()])),
+            },
+            _ => return,
+        };
+        let Some(List::Array(var) | List::Column(var, _)) = list(syntax, block, target) else {
+            return;
+        };
+        let is_known =
+            side.variables().into_iter().skip(1).chain(value.variables()).all(|other| other < var);
+        let is_direct = syntax.variables[var].block == block || syntax.variables[var].rank == 0;
+        if is_known && is_direct && side.ty.base != Base::String && value.ty.base != Base::String {
+            self.lists[var].pins.push((region, value));
+        }
+    }
+
+    /// A condition on one `count` or `sum` of a list, and otherwise only on what is known before it.
+    fn total(&mut self, syntax: &Syntax, block: BlockId, condition: &Expr) {
+        let Some(&var) = condition.variables().iter().max() else { return };
+        let mut calls = Vec::new();
+        calls_on(condition, var, &mut calls);
+        let is_length = |call: &&Expr| {
+            matches!(call.node, Node::Call(Function::Len | Function::Count, _, None))
+        };
+        let (lengths, totals): (Vec<&Expr>, Vec<&Expr>) = calls.into_iter().partition(is_length);
+        let [
+            Expr {
+                node: Node::Call(Function::Count | Function::Sum, arguments, counted),
+                span,
+                ..
+            },
+        ] = totals[..]
+        else {
+            return;
+        };
+        match list(syntax, block, &arguments[0]) {
+            Some(List::Array(_)) => {}
+            Some(List::Column(..)) if syntax.variables[var].rank == 0 => {}
+            _ => return,
+        }
+        if counted.as_ref().is_some_and(|counted| counted.mentions(var)) {
+            return;
+        }
+        let is_flat = syntax.variables[var].rank < 2;
+        let lengths = lengths
+            .iter()
+            .filter(|call| is_flat || call.as_call(Function::Count).is_some())
+            .map(|call| call.span.clone());
+        let condition = TotalCondition {
+            condition: condition.clone(),
+            total: span.clone(),
+            lengths: lengths.collect(),
+        };
+        let counted = counted.as_deref().cloned();
+        let (var, counted) = counted
+            .as_ref()
+            .and_then(|counted| alternatives_counted(syntax, var, counted))
+            .unwrap_or((var, counted));
+        let text =
+            |counted: &Option<Domain>| counted.as_ref().map(|counted| syntax.text(&counted.span));
+        let totals = &mut self.lists[var].totals;
+        match totals.iter_mut().find(|total| text(&total.counted) == text(&counted)) {
+            Some(total) => total.conditions.push(condition),
+            None => totals.push(Total { counted, conditions: vec![condition] }),
+        }
+    }
+}
+
+/// The outermost calls that have `var` as their first argument.
+fn calls_on<'a>(expr: &'a Expr, var: VarId, calls: &mut Vec<&'a Expr>) {
+    match &expr.node {
+        Node::Call(_, arguments, _) if arguments[0].as_variable() == Some(var) => calls.push(expr),
+        _ => expr.operands().into_iter().for_each(|operand| calls_on(operand, var, calls)),
+    }
+}
+
+/// Restates a count of a name that tells alternatives apart as a count of those alternatives.
+fn alternatives_counted(
+    syntax: &Syntax,
+    var: VarId,
+    counted: &Domain,
+) -> Option<(VarId, Option<Domain>)> {
+    let choice =
+        syntax.blocks[syntax.variables[var].block].forms.iter().find_map(|form| match form {
+            Form::Choice(choice)
+                if choice.alternatives.iter().flatten().any(|field| field.var == var) =>
+            {
+                Some(choice)
+            }
+            _ => None,
+        })?;
+    let wanted = counted.constant()?;
+    let gives = |line: &Line| {
+        line.iter().any(|field| {
+            field.var == var
+                && field.domain.constant().is_some_and(|set| set.without(&wanted).is_empty())
+        })
+    };
+    let positions = (0..)
+        .zip(&choice.alternatives)
+        .filter(|(_, line)| gives(line))
+        .map(|(position, _)| (position, position));
+    Some((
+        choice.taken,
+        Some(Domain { members: Members::Words(Set::of(positions)), span: counted.span.clone() }),
+    ))
+}
+
+/// A graph with no demands yet, if the two variables can be the ends of an edge.
+fn graph_rule(syntax: &Syntax, body: BlockId, mut ends: [VarId; 2]) -> Option<GraphRule> {
+    ends.sort_unstable();
+    let [from, to] = ends.map(|var| {
+        let plain = syntax
+            .line_fields()
+            .into_iter()
+            .find(|(.., field)| field.var == var && field.lengths.is_empty());
+        plain
+            .filter(|_| syntax.variables[var].kind == Kind::Integer && !syntax.variables[var].wide)
+            .map(|(.., field)| field.domain.ranges())
+    });
+    let (from, to) = (from?, to?);
+    let (&[(low, _)], &[(_, high)]) = (&from[..], &to[..]) else { return None };
+    let is_fixed =
+        ends[0] != ends[1] && !low.varies_in(syntax, body) && !high.varies_in(syntax, body);
+    is_fixed.then(|| GraphRule {
+        ends,
+        vertices: (low.clone(), high.clone()),
+        demands: Demands::default(),
+        route: None,
+        is_required: false,
+    })
+}

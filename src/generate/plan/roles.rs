@@ -1,0 +1,132 @@
+//! Works out what each variable is for, from where the description uses it.
+
+use super::*;
+
+impl Plan {
+    pub(super) fn assign_roles(&mut self, syntax: &Syntax) {
+        let fields = syntax.fields();
+        let lengths = fields.iter().flat_map(|(_, field)| &field.lengths);
+        let lengths: Vec<&Length> =
+            lengths.chain(syntax.blocks.iter().flat_map(|block| &block.rounds)).collect();
+        let is_single = |var: VarId| {
+            syntax.variables[var].rank == 0 && syntax.variables[var].kind == Kind::Integer
+        };
+        let upper_bounds = |field: &'_ Field| {
+            field.domain.ranges().iter().flat_map(|(_, high)| high.variables()).collect::<Vec<_>>()
+        };
+
+        self.roles = vec![Role::Value; syntax.variables.len()];
+        for (_, field) in &fields {
+            if field.domain.ranges().iter().any(|(_, high)| {
+                high.as_int().is_none()
+                    && high.any(&|part| matches!(part.node, Node::Variable(_) | Node::Round(_)))
+            }) {
+                self.roles[field.var] = Role::Label;
+            }
+        }
+        for var in
+            fields.iter().flat_map(|(_, field)| upper_bounds(field)).filter(|&var| is_single(var))
+        {
+            if self.roles[var] == Role::Value {
+                self.roles[var] = Role::Extent;
+            }
+        }
+        // Backwards, because whatever pushes a size up is a size too, and is read before it.
+        for (_, field) in fields.iter().rev().filter(|(_, field)| is_single(field.var)) {
+            if lengths.iter().any(|length| length.mentions(field.var))
+                || self.roles[field.var].is_size()
+            {
+                let limits = self.fields[field.id]
+                    .limits
+                    .iter()
+                    .filter(|limit| !limit.op.accepts(std::cmp::Ordering::Less));
+                let lower_bounds = field
+                    .domain
+                    .ranges()
+                    .into_iter()
+                    .map(|(low, _)| low)
+                    .chain(limits.map(|limit| &limit.bound));
+                for var in lower_bounds
+                    .flat_map(Expr::variables)
+                    .chain([field.var])
+                    .filter(|&var| is_single(var))
+                {
+                    self.roles[var] = Role::Size;
+                }
+            }
+        }
+        for (body, block) in syntax.blocks.iter().enumerate() {
+            if let (Some(Length::Exact(rounds)), true) =
+                (&block.rounds, self.has_sizes(syntax, body))
+            {
+                rounds
+                    .variables()
+                    .into_iter()
+                    .filter(|&var| is_single(var))
+                    .for_each(|var| self.roles[var] = Role::Tests);
+            }
+        }
+
+        for &(_, field) in &fields {
+            self.fields[field.id].constrains = self.is_mentioned_later(syntax, field);
+        }
+        for (block, _, _, field) in syntax.line_fields() {
+            let is_fixed = !field.domain.any(&|bound| bound.varies_in(syntax, block));
+            self.fields[field.id].is_column = block != TOP
+                && field.lengths.is_empty()
+                && is_fixed
+                && !self.roles[field.var].is_size();
+        }
+        for (body, plan) in self.blocks.iter_mut().enumerate() {
+            let is_column = |var: VarId| {
+                syntax.blocks[body]
+                    .fields()
+                    .any(|field| field.var == var && self.fields[field.id].is_column)
+            };
+            let block = &syntax.blocks[body];
+            let is_numbered = |part: &Expr| matches!(part.node, Node::Round(_));
+            let is_movable = |field: &Field| {
+                let bounds =
+                    field.lengths.iter().flat_map(|length| <[&Expr; 2]>::from(length.bounds()));
+                let mut others = bounds
+                    .chain(&self.fields[field.id].filters)
+                    .chain(plan.checks.iter().map(|(_, check)| check));
+                field.lengths.len() < 2
+                    && !field.domain.any(&is_numbered)
+                    && !others.any(|expr| expr.any(&is_numbered))
+            };
+            plan.can_reorder = block.children.is_empty() && block.fields().all(is_movable);
+            // A column meets a bound on its own sum as a list does, which keeps its shape.
+            plan.quotas.retain(|quota| {
+                !quota
+                    .total
+                    .as_call(Function::Sum)
+                    .and_then(|list| list[0].as_variable())
+                    .is_some_and(is_column)
+            });
+        }
+    }
+
+    /// Whether rounds of a block can differ in size.
+    pub fn has_sizes(&self, syntax: &Syntax, block: BlockId) -> bool {
+        let body = &syntax.blocks[block];
+        body.fields().any(|field| self.roles[field.var].is_size() || field.is_open_ended())
+            || body
+                .children
+                .iter()
+                .any(|&child| syntax.blocks[child].until.is_some() || self.has_sizes(syntax, child))
+    }
+
+    fn is_mentioned_later(&self, syntax: &Syntax, field: &Field) -> bool {
+        let in_fields = syntax.fields().into_iter().any(|(_, other)| {
+            other.domain.mentions(field.var)
+                || self.fields[other.id].filters.iter().any(|filter| filter.mentions(field.var))
+        });
+        in_fields
+            || self
+                .blocks
+                .iter()
+                .flat_map(|block| &block.checks)
+                .any(|(_, check)| check.mentions(field.var))
+    }
+}
