@@ -18,18 +18,7 @@ mod trials;
 
 use trials::Trials;
 
-/// What came of trying one text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attempt {
-    /// It is valid, and the failure is still there.
-    Fails,
-    /// It is valid, but the failure is gone.
-    Passes,
-    /// The validator refused it.
-    Invalid,
-    /// Time is up.
-    Stop,
-}
+use super::Attempt;
 
 /// An effort is the most pieces that a pass cuts anything into. Passes also take it as a measure
 /// of how many unlikely guesses they may try.
