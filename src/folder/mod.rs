@@ -22,7 +22,7 @@ pub struct Source {
 }
 
 /// What a problem folder holds. Every part is optional, and programs are in name order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Folder {
     /// `input.spec`.
     pub description: Option<PathBuf>,

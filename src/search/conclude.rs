@@ -1,0 +1,319 @@
+//! From a confirmed failure to a counterexample: shrink it, confirm it again and look for its cause.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::confirm::{Finding, check_steadiness, confirm};
+use super::oracle::Oracle;
+use super::{Progress, interrupt};
+use crate::referee::{Input, Player, Referee, Verdict, Warmth};
+use crate::run::{Diagnosis, Ending, cancelled};
+use crate::shrink::{self, Attempt, Patience};
+use crate::task::Solver;
+
+/// Shrinking a timeout may use this many time limits, and asks each candidate to overrun by a margin.
+const TIME_LIMITS: u32 = 12;
+const MARGIN: f64 = 1.25;
+
+pub struct Counterexample {
+    pub finding: Finding,
+    pub original_size: usize,
+    /// Why the solution goes wrong, if that could be found.
+    pub diagnosis: Option<Diagnosis>,
+    /// Whether shrinking was cut short.
+    pub is_unfinished: bool,
+}
+
+pub enum Conclusion {
+    Solution(Box<Counterexample>),
+    /// The answers differ because the reference's behaviour is undefined on this input.
+    Reference(Input, Diagnosis),
+}
+
+pub struct Shrinking<'s, 'a> {
+    pub referee: Referee<'a>,
+    pub oracle: &'s Oracle,
+    pub solver: &'s Solver,
+    pub progress: &'s Progress,
+    pub time: Duration,
+    pub seed: u64,
+    /// No case with this many values or fewer fails.
+    pub known_to_pass: usize,
+}
+
+/// Tries candidates, and keeps the last that failed as the original did.
+struct Attempts<'t, 's, 'a> {
+    shrinking: &'t mut Shrinking<'s, 'a>,
+    solution: &'t mut Player,
+    verdict: Verdict,
+    warmth: Warmth,
+    deadline: Instant,
+    /// What a candidate may take. One that is far slower than the original is not the same failure.
+    time: Duration,
+    best: Option<Finding>,
+    error: Option<anyhow::Error>,
+    stopped: bool,
+}
+
+impl Shrinking<'_, '_> {
+    pub fn conclude(mut self, mut finding: Finding) -> Result<Conclusion> {
+        let _keep = interrupt::keep_going_briefly();
+        let mut solution = Player::solution(self.referee.task, self.solver);
+        let original_size = finding.input.size();
+        let budget = if finding.trial.verdict == Verdict::TimeLimit {
+            self.time.min(solution.limits.time * TIME_LIMITS)
+        } else {
+            self.time
+        };
+        let (deadline, mut is_unfinished) = (Instant::now() + budget, false);
+        // If what was shrunk warm does not fail cold, warmth was misleading: start over without it.
+        for warmth in [Warmth::Warm, Warmth::Cold] {
+            let (shrunk, stopped) = self.shrink(&mut solution, &finding, warmth, deadline)?;
+            is_unfinished = stopped;
+            let Some(shrunk) = shrunk else { break };
+            let was_cold = shrunk.trial.outcome.cold && shrunk.trial.outcome.ending.is_limit();
+            let confirmed = if was_cold {
+                Ok(Some(shrunk))
+            } else {
+                confirm(&mut self.referee, self.oracle, &mut solution, shrunk)
+            };
+            if let Some(confirmed) = unless_cancelled(confirmed)?.flatten() {
+                let verdict = if finding.trial.verdict == Verdict::Flaky {
+                    Verdict::Flaky
+                } else {
+                    confirmed.trial.verdict
+                };
+                finding = confirmed;
+                finding.trial.verdict = verdict;
+                break;
+            }
+        }
+        self.progress.say(|| "looking for the cause".to_owned());
+        let diagnoses = unless_cancelled(self.diagnose(&finding, &solution))?.unwrap_or_default();
+        match diagnoses {
+            [_, Some(of_reference)] if of_reference.undefined => {
+                return Ok(Conclusion::Reference(finding.input, of_reference));
+            }
+            _ => unless_cancelled(check_steadiness(
+                &mut self.referee,
+                self.oracle,
+                &mut solution,
+                &mut finding,
+            ))?,
+        };
+        let [diagnosis, _] = diagnoses;
+        Ok(Conclusion::Solution(Box::new(Counterexample {
+            finding,
+            original_size,
+            diagnosis,
+            is_unfinished,
+        })))
+    }
+
+    /// Of the solution and of the reference.
+    fn diagnose(&self, finding: &Finding, solution: &Player) -> Result<[Option<Diagnosis>; 2]> {
+        let verdict = finding.trial.verdict;
+        let programs = [
+            self.solver
+                .program()
+                .filter(|_| verdict != Verdict::TimeLimit || finding.input.size() < 1000),
+            self.referee
+                .cast
+                .reference
+                .as_ref()
+                .and_then(Solver::program)
+                .filter(|_| matches!(verdict, Verdict::WrongAnswer | Verdict::Flaky)),
+        ];
+        let limits = [
+            solution.limits,
+            crate::run::Limits {
+                time: self.oracle.reach().patience * 2,
+                ..crate::referee::GENEROUS
+            },
+        ];
+        let explain = |(): &mut (), which: usize| {
+            programs[which]
+                .map_or(Ok(None), |program| program.explain(&finding.input.text, limits[which]))
+        };
+        let mut found =
+            crate::parallel::map(2, 2, || (), explain).into_iter().collect::<Result<Vec<_>>>()?;
+        Ok([found[0].take(), found[1].take()])
+    }
+
+    /// The smallest failure found, if any is smaller, and whether time ran out.
+    fn shrink(
+        &mut self,
+        solution: &mut Player,
+        finding: &Finding,
+        warmth: Warmth,
+        deadline: Instant,
+    ) -> Result<(Option<Finding>, bool)> {
+        let (task, limits, seed, known_to_pass) =
+            (self.referee.task, solution.limits, self.seed, self.known_to_pass);
+        let (verdict, outcome) = (finding.trial.verdict, &finding.trial.outcome);
+        let time = match verdict {
+            Verdict::TimeLimit => limits.time.mul_f64(MARGIN),
+            _ => limits.time.min(10 * outcome.time + Duration::from_millis(300)),
+        };
+        let has_validator = self.referee.cast.validator.is_some();
+        let mut attempts = Attempts {
+            shrinking: self,
+            solution,
+            verdict,
+            warmth,
+            deadline,
+            time,
+            best: None,
+            error: None,
+            stopped: false,
+        };
+        // A stored case may lie outside --where, and is shrunk regardless.
+        let narrowed = task.generator.as_ref().and_then(|generator| {
+            Some((generator, generator.description.read(&finding.input.text).ok()?))
+        });
+        match (narrowed, &finding.input.case) {
+            (Some((generator, case)), _) => {
+                let mut test = |case: &crate::Case| attempts.attempt(case.clone().into());
+                let best = shrink::shrink(generator, case, &mut test);
+                if best.size() > known_to_pass + 1 && !outcome.ending.is_limit() {
+                    shrink::search_again(
+                        generator,
+                        best.clone(),
+                        seed,
+                        patience(best.size(), warmth == Warmth::Cold || task.overrides.cold),
+                        &mut test,
+                    );
+                }
+            }
+            (None, Some(case)) => {
+                shrink::shrink(
+                    &crate::generate::Generator::new(case.description()),
+                    case.clone(),
+                    &mut |case| attempts.attempt(case.clone().into()),
+                );
+            }
+            (None, None) if has_validator => {
+                shrink::text::shrink(finding.input.text.clone(), &mut |text| {
+                    attempts.attempt(Input::plain(text.to_vec()))
+                });
+            }
+            // Nothing tells a valid input from another, so only the generator's own may be reported.
+            (None, None) => attempts.draw_smaller(finding.input.text.len()),
+        }
+        let Attempts { best, error, stopped, .. } = attempts;
+        solution.limits = limits;
+        unless_cancelled(error.map_or(Ok(()), Err)).map(|_| (best, stopped))
+    }
+}
+
+/// A small counterexample is wanted at once; a large one has more to gain.
+fn patience(size: usize, is_cold: bool) -> Patience {
+    match size {
+        0..100 => Patience {
+            least: if is_cold { 1500 } else { 300 },
+            most: 6000,
+            time: Duration::from_millis(150),
+        },
+        100..10_000 => Patience { least: 100, most: 100_000, time: Duration::from_secs(3) },
+        _ => Patience { least: 0, most: 50, time: Duration::from_secs(1) },
+    }
+}
+
+/// Ctrl-C ends a step without an error, so that what was found before it is kept.
+fn unless_cancelled<T>(result: Result<T>) -> Result<Option<T>> {
+    if result.is_err() && cancelled() { Ok(None) } else { result.map(Some) }
+}
+
+impl Attempts<'_, '_, '_> {
+    fn attempt(&mut self, input: Input) -> Attempt {
+        self.stopped |= Instant::now() >= self.deadline || interrupt::is_requested();
+        if self.stopped {
+            return Attempt::Stop;
+        }
+        self.run(input).unwrap_or_else(|error| {
+            (self.error, self.stopped) = (Some(error), true);
+            Attempt::Stop
+        })
+    }
+
+    fn run(&mut self, input: Input) -> Result<Attempt> {
+        // A failure that comes and goes gets a few chances.
+        const FLAKY_RUNS: usize = 4;
+        let Shrinking { referee, oracle, progress, .. } = &mut *self.shrinking;
+        if referee.objection(&input.text, self.warmth)?.is_some() {
+            return Ok(Attempt::Invalid);
+        }
+        let answer = |referee: &mut Referee| {
+            let outcome = oracle.ask(referee, &input, self.warmth)?;
+            anyhow::Ok(
+                outcome
+                    .filter(|outcome| outcome.ending == Ending::Success)
+                    .map(|outcome| outcome.stdout),
+            )
+        };
+        // Where the solution fails by itself, the reference is only needed for the report.
+        let needs_answer = matches!(self.verdict, Verdict::WrongAnswer | Verdict::Flaky);
+        let mut expected = if needs_answer { answer(referee)? } else { None };
+        if self.verdict == Verdict::WrongAnswer && expected.is_none() {
+            return Ok(Attempt::Invalid);
+        }
+        self.solution.limits.time = self.time;
+        // A warm timeout would have to be waited for a second time.
+        let warmth =
+            if matches!(self.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::Flaky) {
+                Warmth::Cold
+            } else {
+                self.warmth
+            };
+        for _ in 0..if self.verdict == Verdict::Flaky { FLAKY_RUNS } else { 1 } {
+            let trial = referee.judge(self.solution, &input, expected.as_deref(), warmth)?;
+            if trial.verdict == self.verdict
+                || (self.verdict == Verdict::Flaky
+                    && trial.failed()
+                    && !trial.outcome.ending.is_limit())
+            {
+                if !needs_answer {
+                    expected = answer(referee)?;
+                }
+                progress.say(|| format!("shrinking: {} values so far", input.size()));
+                // Searching again passes through failures that are no smaller.
+                if self
+                    .best
+                    .as_ref()
+                    .is_none_or(|best| input.case.is_none() || is_smaller(&input, &best.input))
+                {
+                    self.best = Some(Finding { input, expected, trial });
+                }
+                return Ok(Attempt::Fails);
+            }
+        }
+        Ok(Attempt::Passes)
+    }
+
+    fn draw_smaller(&mut self, mut shortest: usize) {
+        let (generators, until) =
+            (self.shrinking.referee.cast.generators.len(), Instant::now() + Duration::from_secs(1));
+        for draw in (0..5000 * generators).take_while(|_| Instant::now() < until) {
+            let Ok(input) = self
+                .shrinking
+                .referee
+                .generate(draw % generators, self.shrinking.seed.wrapping_add(draw as u64))
+            else {
+                return;
+            };
+            let length = input.text.len();
+            if length < shortest && self.attempt(input) == Attempt::Fails {
+                shortest = length;
+            }
+        }
+    }
+}
+
+fn is_smaller(input: &Input, than: &Input) -> bool {
+    input
+        .case
+        .as_ref()
+        .zip(than.case.as_ref())
+        .is_some_and(|(case, other)| shrink::is_smaller(case, other))
+}

@@ -1,0 +1,375 @@
+//! The main job: replay the stored cases, search, shrink and confirm.
+
+mod conclude;
+mod confirm;
+pub mod cover;
+pub mod exam;
+mod feedback;
+pub mod interrupt;
+mod oracle;
+mod progress;
+mod reach;
+pub mod stored;
+mod tally;
+mod test_set;
+mod worker;
+
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+pub use conclude::{Conclusion, Counterexample, Shrinking};
+pub use confirm::Finding;
+use foldhash::quality::FixedState;
+pub use oracle::Oracle;
+pub use progress::Progress;
+pub use tally::{Extremes, Tally};
+pub use test_set::TestSet;
+use worker::Worker;
+
+use crate::generate::Entropy;
+use crate::referee::{Input, Player, Referee, Warmth, on_input};
+use crate::task::{Cast, Solver, Task};
+
+/// Ways of finding cases, which a benchmark can switch off.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Technique {
+    Shapes,
+    Listing,
+    Answers,
+    Slowest,
+    /// Leaves uniform random cases.
+    All,
+}
+
+#[derive(Clone, Copy)]
+pub struct Shard {
+    /// From 0.
+    pub index: u64,
+    pub count: u64,
+}
+
+pub struct Settings {
+    pub seed: u64,
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    pub shrink_time: Duration,
+    pub jobs: usize,
+    pub shard: Shard,
+    pub without: Vec<Technique>,
+}
+
+impl Settings {
+    fn uses(&self, technique: Technique) -> bool {
+        !self.without.iter().any(|&off| off == technique || off == Technique::All)
+    }
+}
+
+pub struct Report {
+    pub tally: Tally,
+    /// Spent on searching alone.
+    pub time: Duration,
+    pub counterexample: Option<Box<Counterexample>>,
+    /// The stored case that failed, if it was one.
+    pub origin: Option<String>,
+    /// How far the reference was trusted, if not all the way, and why.
+    pub reach: Option<(Vec<String>, Vec<String>)>,
+}
+
+/// What the workers of one search share.
+pub struct Search<'a> {
+    task: &'a Task,
+    cast: &'a Cast,
+    solution: &'a Solver,
+    settings: &'a Settings,
+    progress: &'a Progress,
+    oracle: Oracle,
+    deadline: Option<Instant>,
+    cases: AtomicU64,
+    stopped: AtomicBool,
+    /// Hashes of recent inputs. A new one overwrites an old, so memory stays flat.
+    seen: Vec<AtomicU64>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        task: &'a Task,
+        cast: &'a Cast,
+        solution: &'a Solver,
+        settings: &'a Settings,
+        progress: &'a Progress,
+    ) -> Self {
+        // A tenth of the search for one case, but no less than a usual solution needs.
+        let patience = settings.time.map_or(task.limits().time, |time| {
+            (time / 10).clamp(
+                Duration::from_millis(500),
+                4 * task.limits().time.max(Duration::from_secs(1)),
+            )
+        });
+        let patience = if task.generator.is_some() {
+            patience
+        } else {
+            patience.max(
+                cast.reference
+                    .as_ref()
+                    .map_or(patience, |reference| reference.allowance(task.limits()).time),
+            )
+        };
+        let seen = std::iter::repeat_with(AtomicU64::default).take(1 << 17).collect();
+        let (cases, stopped) = Default::default();
+        Self {
+            task,
+            cast,
+            solution,
+            settings,
+            progress,
+            oracle: Oracle::new(task, cast, patience),
+            deadline: None,
+            cases,
+            stopped,
+            seen,
+        }
+    }
+
+    pub fn run(mut self, stored: &[stored::Test]) -> Result<Report> {
+        let mut report = Report {
+            tally: Tally::default(),
+            time: Duration::ZERO,
+            counterexample: None,
+            origin: None,
+            reach: None,
+        };
+        let mut referee = Referee::new(self.task, self.cast);
+        if let Some((name, finding)) = self.replay(&mut referee, stored)? {
+            report.counterexample = Some(self.shrink_known(finding, None)?);
+            return Ok(Report { origin: Some(name), ..report });
+        }
+        let can_generate = self.task.own_generator().is_some() || !self.cast.generators.is_empty();
+        ensure!(
+            can_generate || !stored.is_empty(),
+            "there is nothing to run: {} has no input.spec, generator or stored case",
+            self.task.name
+        );
+        if !can_generate || self.settings.cases == Some(0) {
+            return Ok(report);
+        }
+        let start = Instant::now();
+        self.oracle.begin(&mut referee, &mut Entropy::seeded(self.settings.seed))?;
+        drop(referee);
+        report.time = start.elapsed();
+        for round in 0.. {
+            let Some(finding) = self.search(round, &mut report)? else { break };
+            let listed = report.tally.listed;
+            let known_to_pass =
+                if listed.is_partial || self.settings.shard.count > 1 { 0 } else { listed.values };
+            match self.shrinking(known_to_pass).conclude(finding)? {
+                Conclusion::Solution(counterexample) => {
+                    report.counterexample = Some(counterexample);
+                    break;
+                }
+                // With hardly any values, or again and again, there is no size below which to go on.
+                Conclusion::Reference(input, diagnosis)
+                    if round >= 8 || self.is_among_smallest(&input) =>
+                {
+                    bail!("the reference is broken: {diagnosis}\n{}", on_input(&input))
+                }
+                Conclusion::Reference(input, diagnosis) => {
+                    self.oracle.trouble(diagnosis.to_string());
+                    self.oracle.reach().exclude(&input, true);
+                }
+            }
+        }
+        self.finish(report)
+    }
+
+    fn is_among_smallest(&self, input: &Input) -> bool {
+        let is_small = |word: &[u8]| word.len() < 2;
+        self.task.generator.as_ref().is_none_or(|generator| {
+            input.size() as u64 <= generator.classes[0] + 8
+                && input.text.split(u8::is_ascii_whitespace).all(is_small)
+        })
+    }
+
+    fn replay(
+        &self,
+        referee: &mut Referee,
+        stored: &[stored::Test],
+    ) -> Result<Option<(String, Finding)>> {
+        let mut solution = Player::solution(self.task, self.solution);
+        for test in stored {
+            self.progress.say(|| format!("replaying {}", test.name));
+            let trial = referee.judge(
+                &mut solution,
+                &test.input,
+                test.expected.as_deref(),
+                Warmth::Cold,
+            )?;
+            if trial.failed() {
+                return Ok(Some((
+                    test.name.clone(),
+                    Finding { input: test.input.clone(), expected: test.expected.clone(), trial },
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    fn shrinking(&self, known_to_pass: usize) -> Shrinking<'_, 'a> {
+        let (time, seed) = (self.settings.shrink_time, self.settings.seed);
+        Shrinking {
+            referee: Referee::new(self.task, self.cast),
+            oracle: &self.oracle,
+            solver: self.solution,
+            progress: self.progress,
+            time,
+            seed,
+            known_to_pass,
+        }
+    }
+
+    /// Shrinks a failure that no search led to, so that all the reference is known to answer is this case.
+    pub fn shrink_known(
+        &self,
+        finding: Finding,
+        reference_time: Option<Duration>,
+    ) -> Result<Box<Counterexample>> {
+        if finding.expected.is_some() {
+            let mut reach = self.oracle.reach();
+            reach.include(&finding.input);
+            reach.patience = reach.patience.max(reference_time.unwrap_or_default());
+        }
+        match self.shrinking(0).conclude(finding)? {
+            Conclusion::Solution(counterexample) => Ok(counterexample),
+            Conclusion::Reference(input, diagnosis) => {
+                bail!("the reference is broken: {diagnosis}\n{}", on_input(&input))
+            }
+        }
+    }
+
+    fn search(&mut self, round: u64, report: &mut Report) -> Result<Option<Finding>> {
+        let start = Instant::now();
+        self.deadline = self.settings.time.map(|time| start + time.saturating_sub(report.time));
+        self.stopped.store(false, Relaxed);
+        let work = |(): &mut (), index: usize| {
+            let mut worker = Worker::new(self, index, self.settings.seed.wrapping_add(round));
+            let found = worker.run();
+            if !matches!(found, Ok(None)) {
+                self.stop();
+            }
+            let elapsed = start.elapsed();
+            let found = found.and_then(|found| {
+                if found.is_none() && !interrupt::is_requested() {
+                    worker.give_up().map(|()| None)
+                } else {
+                    Ok(found)
+                }
+            });
+            (found, worker.tally, elapsed)
+        };
+        let results = crate::parallel::map(self.settings.jobs, self.settings.jobs, || (), work);
+        let found_after = results
+            .iter()
+            .filter(|(found, ..)| matches!(found, Ok(Some(_))))
+            .map(|(.., elapsed)| *elapsed)
+            .min();
+        report.time += found_after.unwrap_or(start.elapsed());
+        let mut findings = Vec::new();
+        for (found, tally, _) in results {
+            report.tally.merge(tally);
+            findings.push(
+                found.or_else(|error| if crate::run::cancelled() { Ok(None) } else { Err(error) }),
+            );
+        }
+        Ok(findings
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .min_by_key(|finding| finding.input.text.len()))
+    }
+
+    fn finish(self, mut report: Report) -> Result<Report> {
+        let (reach, tally) = (self.oracle.reach(), &report.tally);
+        let troubles =
+            self.oracle.troubles.lock().map(|troubles| troubles.clone()).unwrap_or_default();
+        if report.counterexample.is_none()
+            && Referee::new(self.task, self.cast).compares()
+            && !interrupt::is_requested()
+        {
+            let why = troubles.first().map_or("it was too slow", String::as_str);
+            ensure!(
+                tally.compared > 0,
+                "the reference answered none of the {} cases: {why}",
+                tally.cases
+            );
+            ensure!(
+                tally.answered > 0,
+                "the reference printed nothing for any of {} cases",
+                tally.compared
+            );
+        }
+        let bounds = self
+            .task
+            .description
+            .as_ref()
+            .map_or(Vec::new(), |description| reach.bounds(description.syntax()));
+        report.reach = reach.falls_short().then_some((bounds, troubles));
+        Ok(report)
+    }
+
+    fn cases(&self) -> u64 {
+        self.cases.load(Relaxed)
+    }
+
+    fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    fn goes_on(&self) -> bool {
+        let has_cases = self.settings.cases.is_none_or(|most| self.cases() < most);
+        // However short the time, a search that has run nothing has nothing to report.
+        let has_time =
+            self.cases() == 0 || self.deadline.is_none_or(|deadline| Instant::now() < deadline);
+        has_cases && has_time && !self.stopped.load(Relaxed) && !interrupt::is_requested()
+    }
+
+    /// Counts one more case, unless `--cases` is used up.
+    fn take_ticket(&self) -> bool {
+        let most = self.settings.cases.unwrap_or(u64::MAX);
+        let Ok(before) =
+            self.cases.fetch_update(Relaxed, Relaxed, |cases| (cases < most).then_some(cases + 1))
+        else {
+            return false;
+        };
+        if before < 64 || before % 64 == 0 {
+            self.progress
+                .say(|| format!("searching: {} cases, seed {}", before + 1, self.settings.seed));
+        }
+        true
+    }
+
+    /// The same text is a new case once the reference can answer it.
+    fn slot(&self, input: &Input, is_covered: bool) -> (&AtomicU64, u64) {
+        let hash = FixedState::default().hash_one(&input.text) << 1 | u64::from(is_covered);
+        (&self.seen[(hash >> 1) as usize % self.seen.len()], hash)
+    }
+
+    fn is_new(&self, input: &Input, is_covered: bool) -> bool {
+        // Large cases differ by their seeds. Small ones would meet on every shard, so they are dealt out.
+        const SMALL: usize = 256;
+        let Shard { index, count } = self.settings.shard;
+        let owner = || {
+            u64::from_le_bytes(
+                *blake3::hash(&input.text).as_bytes().first_chunk().unwrap_or(&[0; 8]),
+            ) % count
+        };
+        let (slot, hash) = self.slot(input, is_covered);
+        (count == 1 || input.text.len() > SMALL || owner() == index)
+            && slot.swap(hash, Relaxed) != hash
+    }
+
+    fn forget(&self, input: &Input, is_covered: bool) {
+        self.slot(input, is_covered).0.store(0, Relaxed);
+    }
+}

@@ -1,0 +1,332 @@
+//! One thread of a search. It shares its time, not its count of cases, among the sources of cases.
+
+use std::hash::BuildHasher;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use arbitrary::Unstructured;
+use foldhash::quality::FixedState;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::confirm::{Finding, confirm};
+use super::feedback::Feedback;
+use super::tally::Tally;
+use super::{Search, Technique};
+use crate::edit::{Dimension, mutate};
+use crate::generate::{Aim, Discard, Entropy, Generator, Listing};
+use crate::referee::{Input, Player, Referee, Warmth};
+
+/// How long to go without a single valid case before giving up.
+pub const HOPELESS: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    /// Every small case in turn.
+    Listing,
+    /// Cases just past what the reference has answered so far.
+    Probes,
+    /// The generator, within one class of sizes.
+    Class(usize),
+    /// Variations on cases with notable answers.
+    Answers,
+    /// Variations on the slowest case.
+    Slowest,
+    /// One of the user's generators.
+    Program(usize),
+}
+
+struct Account {
+    source: Source,
+    /// Seconds, divided by `share`.
+    spent: f64,
+    share: f64,
+}
+
+pub struct Worker<'s, 'a> {
+    search: &'s Search<'a>,
+    referee: Referee<'a>,
+    solution: Player,
+    rng: Xoshiro256PlusPlus,
+    accounts: Vec<Account>,
+    listing: Option<Listing<'a>>,
+    /// Listed cases that have passed, and the next if it is waiting for the reference to reach it.
+    listed: (u64, Option<Input>),
+    feedback: Feedback,
+    dimensions: Vec<Dimension>,
+    obstacle: Option<Discard>,
+    objection: Option<String>,
+    /// Attempts since the last one that gave a new case.
+    idle: u64,
+    /// Of those, the ones that gave a case that had been run already.
+    repeats: u64,
+    pub tally: Tally,
+}
+
+impl<'s, 'a> Worker<'s, 'a> {
+    pub fn new(search: &'s Search<'a>, index: usize, seed: u64) -> Self {
+        let generator = search.task.own_generator();
+        let uses = |technique| generator.is_some() && search.settings.uses(technique);
+        let mut accounts = Vec::new();
+        let mut open = |source, spent, share| accounts.push(Account { source, spent, share });
+        let classes = generator.map_or(&[][..], |generator| &generator.classes);
+        let unit = (classes.len() as f64 / 16.0).max(0.5);
+        // There is one listing and one reach, so the first worker sees to both.
+        if index == 0 && uses(Technique::Listing) {
+            open(Source::Listing, 0.0, 3.0 * unit);
+        }
+        if index == 0 && search.task.generator.is_some() {
+            open(Source::Probes, 0.0, 16.0 * unit);
+        }
+        for (class, &values) in classes.iter().enumerate() {
+            // A debt to start with holds large cases back until the small ones have had their turn.
+            let debt = (values as f64 * 1e-6).min(0.02);
+            open(
+                Source::Class(class),
+                debt,
+                if class + 1 == classes.len() { 6.0 * unit } else { 1.0 },
+            );
+        }
+        for (source, technique) in
+            [(Source::Answers, Technique::Answers), (Source::Slowest, Technique::Slowest)]
+        {
+            if uses(technique) {
+                open(source, 0.01, 3.0 * unit);
+            }
+        }
+        for program in 0..search.cast.generators.len() {
+            open(Source::Program(program), 0.0, 16.0 * unit / search.cast.generators.len() as f64);
+        }
+        Self {
+            search,
+            referee: Referee::new(search.task, search.cast),
+            solution: Player::solution(search.task, search.solution),
+            rng: Xoshiro256PlusPlus::seed_from_u64(
+                FixedState::with_seed(seed).hash_one((index, search.settings.shard.index)),
+            ),
+            accounts,
+            listing: generator.map(Listing::new),
+            listed: (0, None),
+            feedback: Feedback::default(),
+            dimensions: generator.map_or(Vec::new(), |generator| {
+                Dimension::all(generator.description.syntax(), &generator.plan)
+            }),
+            obstacle: None,
+            objection: None,
+            idle: 0,
+            repeats: 0,
+            tally: Tally::default(),
+        }
+    }
+
+    pub fn run(&mut self) -> Result<Option<Finding>> {
+        let (mut now, mut last_new) = (Instant::now(), Instant::now());
+        while self.search.goes_on() {
+            let Some(turn) = (0..self.accounts.len())
+                .min_by(|&a, &b| self.accounts[a].spent.total_cmp(&self.accounts[b].spent))
+            else {
+                break;
+            };
+            let source = self.accounts[turn].source;
+            self.idle += 1;
+            if let Some(finding) = self.turn(source)? {
+                return Ok(Some(finding));
+            }
+            let before = std::mem::replace(&mut now, Instant::now());
+            if let Some(account) = self.accounts.iter_mut().find(|account| account.source == source)
+            {
+                // A source with nothing to give must not spin, so an idle turn costs as much as a quick run.
+                account.spent +=
+                    (now - before).as_secs_f64().max(if self.idle > 0 { 2e-5 } else { 0.0 })
+                        / account.share;
+            }
+            if self.idle == 0 {
+                (last_new, self.repeats) = (now, 0);
+            } else if self.repeats > 20_000 || now - last_new > HOPELESS {
+                return self.give_up().map(|()| None);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Ends a search that finds no new case. That is only an error if it found next to none.
+    pub fn give_up(&mut self) -> Result<()> {
+        match (self.search.cases(), self.search.cast.generators.first()) {
+            (0, _) if self.repeats == 0 => match (
+                self.objection.take(),
+                self.obstacle.take(),
+                self.search.task.own_generator(),
+            ) {
+                (Some(objection), ..) => bail!(
+                    "the validator refuses every generated case; the last time it said: {objection}"
+                ),
+                (_, Some(obstacle), Some(generator)) => Err(generator.hopeless(obstacle).into()),
+                _ => bail!("no generated case meets the conditions of --where"),
+            },
+            (..=1, Some(generator))
+                if self.repeats > 10 && self.search.task.own_generator().is_none() =>
+            {
+                bail!(
+                    "the generator {} always prints the same input; it must take its seed from its first argument",
+                    generator.source().display()
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn close(&mut self, source: Source) -> Result<Option<Finding>> {
+        self.accounts.retain(|account| account.source != source);
+        Ok(None)
+    }
+
+    fn turn(&mut self, source: Source) -> Result<Option<Finding>> {
+        let bytes: [u8; 32] = self.rng.random();
+        let entropy = &mut Entropy::new(Unstructured::new(&bytes));
+        let case = match (source, self.search.task.own_generator()) {
+            (Source::Listing, _) => return self.list(),
+            (Source::Probes, _) if !self.search.oracle.reach().is_growing() => {
+                return self.close(source);
+            }
+            (Source::Probes, own) => {
+                let probed = self
+                    .search
+                    .oracle
+                    .probe(&mut self.referee, entropy, false)?
+                    .filter(|_| own.is_some());
+                return probed
+                    .map_or(Ok(None), |(input, expected)| self.judge(input, Some(expected)));
+            }
+            (Source::Program(program), _) => {
+                let input = self.referee.generate(program, self.rng.random())?;
+                let narrowed = self
+                    .search
+                    .task
+                    .generator
+                    .as_ref()
+                    .filter(|_| !self.search.task.overrides.conditions.is_empty());
+                return if narrowed
+                    .is_some_and(|narrowed| narrowed.description.read(&input.text).is_err())
+                {
+                    self.discard()
+                } else {
+                    self.examine(input)
+                };
+            }
+            (Source::Class(class), Some(generator)) => self.generate(generator, entropy, class),
+            (Source::Answers, _) => self
+                .feedback
+                .interesting(entropy)
+                .and_then(|case| mutate(entropy, &self.dimensions, case)),
+            (Source::Slowest | Source::Class(_), _) => {
+                self.feedback.slowest().and_then(|case| mutate(entropy, &self.dimensions, case))
+            }
+        };
+        case.map_or(Ok(None), |case| self.examine(case.into()))
+    }
+
+    fn generate(
+        &mut self,
+        generator: &Generator,
+        entropy: &mut Entropy,
+        class: usize,
+    ) -> Option<crate::Case> {
+        let mut scale = generator.scale(entropy, class);
+        if !self.search.settings.uses(Technique::Shapes) {
+            scale.aim = Aim::Uniform;
+        }
+        // Most cases keep to what the reference can answer. The rest test the solution alone.
+        let mut confined = scale.clone();
+        let fits = self.search.oracle.reach().confine(&mut confined, entropy.below(2));
+        if (fits && !entropy.one_in(8))
+            || (!fits && class + 1 < generator.classes.len() && entropy.one_in(2))
+        {
+            scale = confined;
+        }
+        let generated =
+            generator.generate(entropy, &scale).map_err(|obstacle| self.obstacle = Some(obstacle));
+        self.tally.discarded += u64::from(generated.is_err());
+        generated.ok().map(|generated| generated.case)
+    }
+
+    fn discard(&mut self) -> Result<Option<Finding>> {
+        self.tally.discarded += 1;
+        Ok(None)
+    }
+
+    fn list(&mut self) -> Result<Option<Finding>> {
+        let Some(listing) = &mut self.listing else { return Ok(None) };
+        let next = self
+            .listed
+            .1
+            .take()
+            .map(Some)
+            .or_else(|| listing.next().map(|case| case.map(Input::from)));
+        let listed = listing.listed;
+        if let Some(input) = next.flatten() {
+            let (covered, is_growing) = {
+                let reach = self.search.oracle.reach();
+                (reach.covers(&input), reach.is_growing())
+            };
+            if !covered {
+                self.listed.1 = Some(input);
+                return if is_growing { Ok(None) } else { self.close(Source::Listing) };
+            }
+            let (discarded, uncompared) =
+                (self.tally.discarded, self.tally.cases - self.tally.compared);
+            let finding = self.examine(input)?;
+            if finding.is_some() || !self.search.goes_on() {
+                return Ok(finding);
+            }
+            if self.referee.compares() && self.tally.cases - self.tally.compared > uncompared {
+                return self.close(Source::Listing);
+            }
+            self.listed.0 += u64::from(self.tally.discarded == discarded);
+        }
+        if listed.values != self.tally.listed.values || listed.is_finished {
+            self.tally.listed = crate::generate::Listed { cases: self.listed.0, ..listed };
+        }
+        if listed.is_finished && !listed.is_partial && self.listed.0 > 0 {
+            self.search.stop();
+        }
+        if listed.is_finished { self.close(Source::Listing) } else { Ok(None) }
+    }
+
+    fn examine(&mut self, input: Input) -> Result<Option<Finding>> {
+        let is_covered = self.search.oracle.reach().covers(&input);
+        if !self.search.is_new(&input, is_covered) {
+            self.repeats += 1;
+            return Ok(None);
+        }
+        if let Some(objection) = self.referee.objection(&input.text, Warmth::Warm)? {
+            self.search.forget(&input, is_covered);
+            self.objection = Some(objection);
+            return self.discard();
+        }
+        let expected = self.search.oracle.answer(&mut self.referee, &input, Warmth::Warm)?;
+        self.judge(input, expected)
+    }
+
+    fn judge(&mut self, input: Input, expected: Option<Vec<u8>>) -> Result<Option<Finding>> {
+        if !self.search.take_ticket() {
+            return Ok(None);
+        }
+        self.idle = 0;
+        let trial =
+            self.referee.judge(&mut self.solution, &input, expected.as_deref(), Warmth::Warm)?;
+        self.tally.record(&input, expected.as_deref(), trial.outcome.cold);
+        if trial.failed() {
+            return confirm(
+                &mut self.referee,
+                &self.search.oracle,
+                &mut self.solution,
+                Finding { input, expected, trial },
+            );
+        }
+        if let Some(case) = &input.case {
+            self.feedback.offer_time(case, trial.outcome.time);
+            self.feedback.offer_answer(case, expected.as_deref().unwrap_or(&trial.outcome.stdout));
+        }
+        Ok(None)
+    }
+}
