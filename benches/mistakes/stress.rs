@@ -45,7 +45,7 @@ impl Search {
         let solution = folder.path().join("solution.cpp");
         fs::write(&solution, &subject.source)?;
 
-        let banrye = option_env!("CARGO_BIN_EXE_banrye").context("there is no banrye binary")?;
+        let banrye = env!("CARGO_BIN_EXE_banrye");
         let mut command = Command::new(banrye);
         command.arg("stress").arg(&subject.spec).arg(&solution);
         command.arg("--against").arg(&subject.reference);

@@ -1,7 +1,8 @@
 //! The built-in problems step by step, as their references simulate them.
 
 use super::{Colour, Figure, Picture, Step, Tile};
-use crate::builtin::{cheese, garden};
+use crate::builtin::cheese::{self};
+use crate::builtin::garden::{self};
 
 /// Cheese hour by hour.
 pub fn cheese(columns: usize, cells: &[i64]) -> Picture {

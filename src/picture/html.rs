@@ -49,6 +49,11 @@ impl Page<'_> {
     }
 }
 
+/// Whether a file is a page that Banrye wrote.
+pub fn is_page(file: &[u8]) -> bool {
+    memchr::memmem::find(file, br#"<meta name="generator" content="banrye">"#).is_some()
+}
+
 /// Makes text safe inside an element or a double-quoted attribute.
 pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")

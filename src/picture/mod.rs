@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod colour;
+mod described;
 mod html;
 mod network;
 mod outline;
@@ -12,7 +13,8 @@ mod terminal;
 use std::borrow::Cow;
 
 pub use colour::Colour;
-pub use html::Page;
+pub use described::described;
+pub use html::{Page, is_page};
 
 /// One thing in a case, as it changes step by step. A still picture has one step.
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,115 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::Status;
+use super::generate::write_test;
+use super::options::{ProblemOptions, RunOptions, SearchOptions};
+use super::output::{self, BAD, GOOD, counted, say, shown};
+use crate::referee::{Referee, Verdict};
+use crate::search::cover::cover;
+use crate::search::{Progress, interrupt, stored};
+use crate::task::Needs;
+
+/// Write a small set of tests that fails every wrong solution, for problem setters
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  banrye cover my-problem --out tests
+  banrye cover cheese wrong/*.cpp --out tests
+
+--time and --cases apply to the search against each solution.")]
+pub struct Cover {
+    #[command(flatten)]
+    problem: ProblemOptions,
+    /// Wrong solutions, besides the folder's `rejected*` files
+    solutions: Vec<PathBuf>,
+    /// Where the .in and .out files go
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    search: SearchOptions,
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+impl Cover {
+    pub(super) fn run(self, json: bool) -> Result<Status> {
+        let (task, settings) = (self.problem.open(&self.run)?, self.search.settings(&self.run));
+        let sources: Vec<_> = task
+            .files
+            .rejected
+            .iter()
+            .cloned()
+            .chain(self.solutions.iter().map(|path| task.solution(path)))
+            .collect();
+        ensure!(
+            !sources.is_empty(),
+            "there is no wrong solution to fail: name some, or put `rejected*` files in the problem folder"
+        );
+        interrupt::listen()?;
+        let progress = Progress::new();
+        progress.say(|| "compiling".to_owned());
+        let cast = task.cast(Needs::ALL, &sources)?;
+        ensure!(
+            cast.reference.is_some(),
+            "the .out files need a reference; name one with --against"
+        );
+        let stored = stored::load(&mut Referee::new(&task, &cast))?;
+        let tests = cover(&task, &cast, &settings, &progress, stored.tests)?;
+        drop(progress);
+
+        std::fs::create_dir_all(&self.out)
+            .with_context(|| format!("cannot create {}", shown(&self.out)))?;
+        let names: Vec<String> = sources.iter().map(|source| shown(&source.path)).collect();
+        let (mut lines, mut entries) = (Vec::new(), Vec::new());
+        for (index, (test, verdicts)) in tests.iter().enumerate() {
+            let path = self.out.join(format!("{}.in", index + 1));
+            write_test(&path, &test.input.text, test.expected.as_deref())?;
+            let failed =
+                || names.iter().zip(verdicts).filter(|(_, verdict)| **verdict != Verdict::Accepted);
+            let answer = if test.expected.is_some() {
+                ""
+            } else {
+                ", too large for the reference to give a .out"
+            };
+            lines.push(format!(
+                "{} ({}{answer}) fails",
+                shown(&path),
+                counted(test.input.size(), "value")
+            ));
+            lines.extend(
+                failed().map(|(name, verdict)| format!("  {:<5} {name}", verdict.names().0)),
+            );
+            let fails: serde_json::Map<_, _> =
+                failed().map(|(name, verdict)| (name.clone(), json!(verdict))).collect();
+            entries.push(json!({ "input": path.to_string_lossy(), "values": test.input.size(), "fails": fails }));
+        }
+        let survives = |solution: &usize| {
+            tests.iter().all(|(_, verdicts)| verdicts[*solution] == Verdict::Accepted)
+        };
+        let survivors: Vec<&str> =
+            (0..names.len()).filter(survives).map(|solution| &*names[solution]).collect();
+        lines.push(match &survivors[..] {
+            [] => format!(
+                "{GOOD}Covered{GOOD:#}: {} failed by {} (seed {}).",
+                counted(names.len(), "solution"),
+                counted(tests.len(), "test"),
+                settings.seed
+            ),
+            _ => format!(
+                "{BAD}Survived{BAD:#} every test (seed {}):\n  {}",
+                settings.seed,
+                survivors.join("\n  ")
+            ),
+        });
+        if json {
+            output::json(
+                &json!({ "seed": settings.seed, "tests": entries, "survivors": survivors }),
+            )
+        } else {
+            say(lines.join("\n"))
+        }?;
+        Ok(Status::passed_if(survivors.is_empty()))
+    }
+}

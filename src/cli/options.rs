@@ -1,0 +1,240 @@
+//! The options that commands share.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::search::{Settings, Shard, Technique};
+use crate::task::{MB, Overrides, Task};
+
+#[derive(Args)]
+pub struct ProblemOptions {
+    /// A built-in name (cheese, 2636, garden, 18809), a description (*.spec) or a problem folder
+    pub problem: PathBuf,
+    /// The reference, in any language
+    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    against: Option<PathBuf>,
+    /// Your own generator, which takes a seed as its first argument
+    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    generator: Option<PathBuf>,
+    /// A program that exits with 0 for a valid input on its standard input
+    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    validator: Option<PathBuf>,
+    /// A program for several right answers, run as `checker INPUT OUTPUT ANSWER`
+    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    checker: Option<PathBuf>,
+    /// Accept decimals within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = tolerance, help_heading = "Problem")]
+    tolerance: Option<f64>,
+    /// More constraints on generated cases, such as "R <= 8, C <= 8"
+    #[arg(
+        long = "where",
+        value_name = "CONDITIONS",
+        allow_hyphen_values = true,
+        help_heading = "Problem"
+    )]
+    conditions: Vec<String>,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Running")]
+pub struct RunOptions {
+    /// The solution's exact CPU time limit [default: the problem's or 2, with the language's allowance]
+    #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
+    time_limit: Option<Duration>,
+    /// The solution's exact memory limit [default: the problem's or 512, with the language's allowance]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..1 << 24))]
+    memory_limit: Option<u64>,
+    /// Where counterexamples are kept [default: fixtures/<problem>]
+    #[arg(long, value_name = "DIR")]
+    fixtures: Option<PathBuf>,
+    /// Start a fresh process for every case
+    #[arg(long)]
+    cold: bool,
+    /// Run the solution with sanitizers, to catch undefined behaviour that prints the right answer
+    #[arg(long)]
+    sanitize: bool,
+    /// How many workers [default: every core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct SearchOptions {
+    /// The seed [default: random]
+    #[arg(long, value_name = "N", help_heading = "Search")]
+    seed: Option<u64>,
+    /// Stop after this many cases; 0 only replays the stored ones
+    #[arg(long, value_name = "N", help_heading = "Search")]
+    cases: Option<u64>,
+    /// Stop after this long [default: 10, unless --cases is given]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Search")]
+    time: Option<Duration>,
+    /// Search this machine's share, from 1/N to N/N
+    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Search")]
+    shard: Option<Shard>,
+    /// Switch techniques off, to measure what they are worth
+    #[arg(long, value_delimiter = ',', hide = true)]
+    without: Vec<Technique>,
+    #[command(flatten)]
+    shrink: ShrinkOptions,
+}
+
+#[derive(Args)]
+pub struct ShrinkOptions {
+    /// Stop shrinking after this long, with the best so far
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "30", help_heading = "Search")]
+    shrink_time: Duration,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    const YEAR: f64 = 365.0 * 86_400.0;
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=YEAR).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds, such as 10 or 0.5".into())
+}
+
+fn positive_seconds(text: &str) -> Result<Duration, String> {
+    seconds(text).and_then(|time| {
+        if time.is_zero() { Err("a limit must be above zero".into()) } else { Ok(time) }
+    })
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|error: &f64| error.is_finite() && *error >= 0.0)
+        .ok_or("expected a number such as 1e-6".into())
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.parse::<u64>().ok().zip(count.parse().ok()));
+    let shard = numbers
+        .filter(|(index, count)| (1..=*count).contains(index))
+        .map(|(index, count)| Shard { index: index - 1, count });
+    shard.ok_or("expected I/N with I from 1 to N, such as 2/8".into())
+}
+
+/// Short enough to read out and type again.
+pub fn seed_or_random(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000))
+}
+
+impl ProblemOptions {
+    pub fn open(&self, run: &RunOptions) -> Result<Task> {
+        let overrides = Overrides {
+            reference: self.against.clone(),
+            generator: self.generator.clone(),
+            validator: self.validator.clone(),
+            checker: self.checker.clone(),
+            conditions: self.conditions.clone(),
+            tolerance: self.tolerance,
+            time_limit: run.time_limit,
+            memory_limit: run.memory_limit.map(|megabytes| megabytes * MB),
+            fixtures: run.fixtures.clone(),
+            cold: run.cold,
+            sanitize: run.sanitize,
+        };
+        Task::open(&self.problem, overrides)
+    }
+
+    /// A shell command that runs `command` on this problem as it is set up now.
+    pub fn command_line(
+        &self,
+        run: &RunOptions,
+        command: &str,
+        solution: Option<&Path>,
+        more: &[&str],
+    ) -> String {
+        let text = |value: Option<String>| value.map(OsString::from);
+        let mut words = vec![
+            std::env::args_os().next().unwrap_or("banrye".into()),
+            command.into(),
+            path(&self.problem),
+        ];
+        words.extend(solution.map(path));
+        let options = [
+            ("--against", self.against.as_deref().map(path)),
+            ("--generator", self.generator.as_deref().map(path)),
+            ("--validator", self.validator.as_deref().map(path)),
+            ("--checker", self.checker.as_deref().map(path)),
+            ("--tolerance", text(self.tolerance.map(|tolerance| format!("{tolerance:e}")))),
+            ("--time-limit", text(run.time_limit.map(|limit| limit.as_secs_f64().to_string()))),
+            ("--memory-limit", text(run.memory_limit.map(|limit| limit.to_string()))),
+            ("--fixtures", run.fixtures.as_deref().map(path)),
+        ];
+        let conditions =
+            self.conditions.iter().map(|conditions| ("--where", Some(conditions.into())));
+        words.extend(
+            options
+                .into_iter()
+                .chain(conditions)
+                .filter_map(|(name, value)| Some([name.into(), value?]))
+                .flatten(),
+        );
+        words.extend(
+            run.sanitize.then_some(&"--sanitize").into_iter().chain(more).map(OsString::from),
+        );
+        words.iter().map(|word| quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A path that starts with a dash would be taken for an option.
+fn path(path: &Path) -> OsString {
+    if path.as_os_str().as_encoded_bytes().starts_with(b"-") {
+        Path::new(".").join(path).into()
+    } else {
+        path.into()
+    }
+}
+
+pub fn quoted_path(file: &Path) -> String {
+    quoted(&path(file).to_string_lossy())
+}
+
+fn quoted(word: &str) -> String {
+    crate::compare::printable(shlex::try_quote(word).unwrap_or_default().as_bytes())
+}
+
+impl RunOptions {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(crate::parallel::cores, usize::from)
+    }
+}
+
+impl ShrinkOptions {
+    /// For a command that does not search.
+    pub fn settings(&self, run: &RunOptions) -> Settings {
+        let shard = Shard { index: 0, count: 1 };
+        Settings {
+            seed: 0,
+            cases: Some(0),
+            time: None,
+            shrink_time: self.shrink_time,
+            jobs: run.jobs(),
+            shard,
+            without: Vec::new(),
+        }
+    }
+}
+
+impl SearchOptions {
+    pub fn settings(&self, run: &RunOptions) -> Settings {
+        let rest = self.shrink.settings(run);
+        let time = self.time.or(self.cases.is_none().then_some(Duration::from_secs(10)));
+        Settings {
+            seed: seed_or_random(self.seed),
+            cases: self.cases,
+            time,
+            shard: self.shard.unwrap_or(rest.shard),
+            without: self.without.clone(),
+            ..rest
+        }
+    }
+}

@@ -1,0 +1,92 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::Status;
+use super::options::{ProblemOptions, RunOptions};
+use super::output::{self, GOOD};
+use crate::case::{InputError, Strictness};
+use crate::compare::printable;
+use crate::referee::{Referee, Warmth};
+use crate::search::stored;
+use crate::task::Needs;
+
+/// Say whether each file, or standard input, is valid; if not, where and why
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  banrye validate input.spec tests/*.in --strict")]
+pub struct Validate {
+    #[command(flatten)]
+    problem: ProblemOptions,
+    /// Inputs [default: standard input]
+    files: Vec<PathBuf>,
+    /// Demand the canonical form: single spaces, LF line ends and nothing after the last line
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Validate {
+    pub(super) fn run(self, json: bool) -> Result<Status> {
+        let task = self.problem.open(&RunOptions::default())?;
+        ensure!(
+            task.description.is_some() || task.files.validator.is_some(),
+            "{} has no input.spec and no validator",
+            task.name
+        );
+        let cast = task.cast(Needs { validator: true, ..Needs::NONE }, &[])?;
+        let mut referee = Referee::new(&task, &cast);
+        let (mut entries, mut lines) = (Vec::new(), Vec::new());
+        let checked = output::inputs(&self.files).try_for_each(|file| {
+            let (name, bytes) = file?;
+            let fault = self.fault(&mut referee, &name, bytes)?;
+            lines.push(
+                fault.as_ref().map_or(format!("{name}: {GOOD}valid{GOOD:#}"), |(line, _)| {
+                    printable(line.as_bytes())
+                }),
+            );
+            let mut entry = fault.map_or(json!({ "valid": true }), |(_, entry)| entry);
+            entry["file"] = name.into();
+            entries.push(entry);
+            anyhow::Ok(())
+        });
+        let valid = entries.iter().all(|entry| entry["valid"] == true);
+        match json {
+            true => {
+                checked.and_then(|()| output::json(&json!({ "valid": valid, "files": entries })))
+            }
+            false if lines.is_empty() => checked,
+            false => output::say(lines.join("\n")).and(checked),
+        }
+        .map(|()| Status::passed_if(valid))
+    }
+
+    /// What is wrong with an input, as a line and as JSON.
+    fn fault(
+        &self,
+        referee: &mut Referee,
+        name: &str,
+        bytes: Vec<u8>,
+    ) -> Result<Option<(String, Value)>> {
+        let strictness = if self.strict { Strictness::Canonical } else { Strictness::Lenient };
+        if let Some(Err(error)) = referee
+            .task
+            .generator
+            .as_ref()
+            .map(|narrowed| narrowed.description.read_as(&bytes, strictness))
+        {
+            let InputError { line, column, message } = &error;
+            return Ok(Some((
+                format!("{name}:{error}"),
+                json!({ "valid": false, "line": line, "column": column, "message": message }),
+            )));
+        }
+        let objection = match referee.cast.validator {
+            None => None,
+            Some(_) if self.strict => referee
+                .objection(&bytes, Warmth::Cold)?
+                .map(|why| format!("{name}: the validator refuses it: {why}")),
+            Some(_) => stored::admit(referee, name, bytes)?.err(),
+        };
+        Ok(objection.map(|why| (why.clone(), json!({ "valid": false, "message": why }))))
+    }
+}
