@@ -32,6 +32,10 @@ pub enum Unit {
     Lines(usize),
     /// Some lines: this many for each piece in turn.
     Records(Vec<usize>),
+    /// A line that starts with this number, such as a query of one kind.
+    Kind(i64),
+    /// A row of a triangle, with the column that starts at its end.
+    Triangle,
     /// This many tokens of each line. The pieces end where the line does.
     Tokens(usize),
     /// A character of the token in this column of each line.
@@ -78,12 +82,21 @@ impl Run {
         match &self.unit {
             Unit::Lines(height) => drop_lines(&mut std::iter::repeat(*height)),
             Unit::Records(heights) => drop_lines(&mut heights.iter().copied()),
+            Unit::Kind(kind) => {
+                for (line, stays) in document.lines_of_kind(self.lines.clone(), *kind).zip(stays) {
+                    draft.dropped_lines[line] = !stays;
+                }
+            }
+            Unit::Triangle => {
+                drop_lines(&mut std::iter::repeat(1));
+                for line in &document.lines[self.lines.clone()] {
+                    drop_tokens(&mut draft.edits[line.clone()], 1, stays);
+                }
+            }
             Unit::Tokens(each) => {
                 for line in &document.lines[self.lines.clone()] {
                     let tokens = &mut draft.edits[line.end - each * self.pieces..line.end];
-                    for (piece, _) in tokens.chunks_mut(*each).zip(stays).filter(|(_, s)| !**s) {
-                        piece.fill(Edit::Drop);
-                    }
+                    drop_tokens(tokens, *each, stays);
                 }
             }
             Unit::Characters(column) => {
@@ -110,5 +123,11 @@ impl Run {
             _ => Vec::new(),
         };
         lists.into_iter().filter(|list| list.len() == self.pieces).collect()
+    }
+}
+
+fn drop_tokens(tokens: &mut [Edit], each: usize, stays: &[bool]) {
+    for (piece, _) in tokens.chunks_mut(each).zip(stays).filter(|(_, stays)| !**stays) {
+        piece.fill(Edit::Drop);
     }
 }

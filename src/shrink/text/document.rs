@@ -78,6 +78,12 @@ impl Document {
         self.lines[lines].iter().filter_map(move |line| line.clone().nth(column))
     }
 
+    /// Those of `lines` that start with the number `kind`.
+    pub fn lines_of_kind(&self, lines: Range<usize>, kind: i64) -> impl Iterator<Item = usize> {
+        let starts = self.column(lines, 0).filter(move |&token| self.number(token) == Some(kind));
+        starts.map(|token| self.tokens[token].line)
+    }
+
     /// The breaks below `line`.
     pub fn breaks_after(&self, line: usize) -> &[usize] {
         &self.breaks[self.breaks.partition_point(|&start| start <= line)..]

@@ -28,6 +28,7 @@ impl Repair {
 }
 
 /// The numbers that may depend on one axis.
+#[derive(Default)]
 pub struct Indices {
     len: usize,
     /// Tokens outside the axis, with a value from 1 to its length.
@@ -42,7 +43,7 @@ impl Indices {
     pub fn new(document: &Document, axis: &Axis, is_count: impl Fn(usize) -> bool) -> Self {
         let len = axis.len;
         let Some(count) = axis.count else {
-            return Self { len, outside: vec![], references: vec![], lists: vec![] };
+            return Self::default();
         };
         let mut is_own = vec![false; document.tokens.len()];
         is_own[count] = true;

@@ -7,6 +7,7 @@
 
 mod axis;
 mod characters;
+mod count;
 mod document;
 mod graph;
 mod indices;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::axis::{Axis, Run, Unit};
+use super::count::{CONVINCING, Guess};
 use super::document::Document;
 use super::indices::{Indices, Repair};
 use super::layout::Layout;
@@ -12,9 +13,29 @@ use super::{Attempt, EFFORT_STEP, HIGH_EFFORT, LOW_EFFORT, records};
 
 pub fn prune(trials: &mut Trials, effort: usize) {
     let start = trials.best().len();
+    if effort == LOW_EFFORT {
+        prune_last_block(trials);
+    }
     prune_counted(trials, effort);
     if trials.best().len() * 2 > start {
         prune_uncounted(trials, effort);
+    }
+}
+
+/// Queries and edges come last and nothing refers to them, so they are the easiest to drop, and
+/// without them every other attempt is quicker.
+fn prune_last_block(trials: &mut Trials) {
+    let layout = Layout::new(trials.best(), LOW_EFFORT);
+    let document = &layout.document;
+    let is_last = |guess: &Guess| {
+        guess.score >= CONVINCING && guess.runs[0].lines.end == document.lines.len()
+    };
+    // The first count has the next turn anyway.
+    let mut later = layout.counts.iter().skip(1);
+    if let Some(count) = later.find(|count| count.down.first().is_some_and(is_last)) {
+        let runs = count.down[0].runs.clone();
+        let axis = Axis { count: Some(count.token), len: count.value, runs, edges: None };
+        Pruning::new(trials, document, &axis, Indices::default(), LOW_EFFORT).run(false);
     }
 }
 
@@ -74,8 +95,7 @@ fn prune_uncounted(trials: &mut Trials, effort: usize) {
         let axis = Axis::uncounted(run.clone());
         // Few cuts of a bracket string or an expression are valid, so one refusal says little.
         let is_patient = effort > LOW_EFFORT && matches!(run.unit, Unit::Characters(_));
-        let indices = Indices::new(&document, &axis, |_| false);
-        Pruning::new(trials, &document, &axis, indices, effort).run(is_patient);
+        Pruning::new(trials, &document, &axis, Indices::default(), effort).run(is_patient);
         if trials.successes() > before {
             document = Document::new(trials.best());
             runs = uncounted_runs(&document, effort);

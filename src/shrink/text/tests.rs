@@ -234,6 +234,57 @@ fn a_tree_stays_a_tree() {
 }
 
 #[test]
+fn a_tree_is_not_confused_with_as_many_queries() {
+    reaches(
+        &["2\n1 2\n1\n1 2\n", "2\n1 2\n1\n2 1\n", "2\n2 1\n1\n1 2\n", "2\n2 1\n1\n2 1\n"],
+        |random| {
+            let edges = random_tree(random, 1000);
+            let queries = repeated(1000, |_| joined(values(random, 2, 1000)));
+            format!("1000\n{}1000\n{queries}", repeated(999, |edge| joined(edges[edge])))
+        },
+        |reader| {
+            let [n] = reader.line(BIG)?;
+            degrees(n, &reader.lines(n - 1, n)?)?;
+            let [queries] = reader.line(BIG)?;
+            Some(reader.lines(queries, n)?.iter().any(|[a, b]| a != b))
+        },
+    );
+}
+
+#[test]
+fn mixed_queries_keep_a_count_for_each_kind() {
+    reaches(
+        &["1 1\n1 1\n2 990\n", "1 1\n2 990\n1 1\n"],
+        |random| {
+            let query =
+                |index| format!("{} {}", [1, 2, 2][index % 3], random.random_range(1..1000));
+            format!("1000 2000\n{}", repeated(3000, query))
+        },
+        |reader| {
+            let [updates, questions] = reader.line(BIG)?;
+            let queries = reader.lines(updates + questions, BIG)?;
+            let of_kind = |kind| queries.iter().filter(move |[first, _]| *first == kind);
+            (of_kind(1).count() == updates && of_kind(2).count() == questions).then_some(())?;
+            Some(of_kind(2).any(|&[_, value]| value >= 990))
+        },
+    );
+}
+
+#[test]
+fn a_triangle_stays_one() {
+    reaches(
+        &["2\n1\n999 1\n"],
+        |random| "150\n".to_owned() + &repeated(150, |row| joined(values(random, row + 1, 1000))),
+        |reader| {
+            let [n] = reader.line(BIG)?;
+            (1..=n).try_fold(false, |failed, width| {
+                Some(failed | reader.list(width, BIG)?[..width - 1].contains(&999))
+            })
+        },
+    );
+}
+
+#[test]
 fn a_connected_graph_stays_connected_and_simple() {
     let mut edges = random_tree(&mut Random::seed_from_u64(0), 3000);
     let chords = (1..2000).map(|vertex| [vertex, vertex + 1000]);
