@@ -93,7 +93,7 @@ impl Generate {
     ) -> Result<Status> {
         let (progress, oracle) =
             (Progress::new(), exam::patient_oracle(referee.task, referee.cast));
-        oracle.explore(referee)?;
+        oracle.explore(referee, std::time::Duration::MAX)?;
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", shown(folder)))?;
         let (mut files, mut answers) = (Vec::new(), 0);

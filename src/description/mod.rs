@@ -28,7 +28,7 @@ pub(crate) const MAX_VALUES: u64 = 10_000_000;
 ///
 /// ```
 /// let description = banrye::Description::parse("N in 1..9\nA[N] in 0..5\nwhere sorted(A)")?;
-/// assert_eq!(description.read(b"3\r\n1 2  2")?.ints("A"), [1, 2, 2]);
+/// assert_eq!(*description.read(b"3\r\n1 2  2")?.ints("A"), [1, 2, 2]);
 /// assert!(description.read(b"2\n5 0\n").is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

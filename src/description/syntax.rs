@@ -240,6 +240,13 @@ impl Syntax {
         fields
     }
 
+    /// The field of a variable that every round reads in the same way.
+    pub fn only_field(&self, var: VarId) -> Option<&Field> {
+        let mut fields =
+            self.blocks[self.variables[var].block].fields().filter(|field| field.var == var);
+        fields.next().filter(|_| !self.variables[var].sparse && fields.next().is_none())
+    }
+
     /// The fields outside alternatives, each with its block, its form's position and its own in the line.
     pub fn line_fields(&self) -> Vec<(BlockId, usize, usize, &Field)> {
         let mut fields = Vec::new();

@@ -9,7 +9,7 @@ mod plan;
 mod scale;
 pub(crate) mod shapes;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use arbitrary::Unstructured;
 use build::Builder;
@@ -29,6 +29,8 @@ pub(crate) struct Generator {
     pub plan: Plan,
     /// Budgets of values that double, from the smallest case to the largest.
     pub classes: Vec<u64>,
+    /// No case has fewer values.
+    pub least_values: u64,
 }
 
 pub(crate) struct Generated {
@@ -52,7 +54,7 @@ impl Generator {
             std::iter::successors(Some(2), |extra| Some(extra * 2)).map(|extra| least + extra);
         let classes =
             growing.take_while(|&budget| budget + budget / 4 < likely_most).chain([most]).collect();
-        Self { description: description.clone(), plan, classes }
+        Self { description: description.clone(), plan, classes, least_values: least }
     }
 
     /// A case of any size. Each class of sizes gets about the same share of the cost, so most cases are small.

@@ -16,7 +16,7 @@ use crate::compare::Comparison;
 use crate::description::Description;
 use crate::fixture::Fixtures;
 use crate::generate::Generator;
-use crate::shrink::{Attempt, Patience, search_again, shrink};
+use crate::shrink::{Attempt, Patience, is_smaller, search_again, shrink};
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 
@@ -155,30 +155,27 @@ impl Problem {
     pub fn check(&self, case: &Case) -> Result<(), Failure> {
         let Some(found) = self.compare(case)? else { return Ok(()) };
         let start = Instant::now();
+        let panicked = found.actual.is_err();
         let mut best = (case.clone(), found);
-        let panicked = best.1.actual.is_err();
         let mut test = |candidate: &Case| match self.compare(candidate) {
             _ if start.elapsed() > SHRINK_TIME => Attempt::Stop,
-            Ok(Some(found)) if found.actual.is_err() == panicked => Attempt::Fails,
+            Ok(Some(found)) if found.actual.is_err() == panicked => {
+                if is_smaller(candidate, &best.0) {
+                    best = (candidate.clone(), found);
+                }
+                Attempt::Fails
+            }
             Ok(_) => Attempt::Passes,
             Err(_) => Attempt::Invalid,
         };
+        let shrunk = shrink(&self.generator, case.clone(), &mut test);
         // Counted in candidates alone, so that a seed always ends in the same fixture.
         let patience = Patience {
-            least: 20_000.min(2_000_000 / case.size().max(1)),
+            least: 20_000.min(2_000_000 / shrunk.size().max(1)),
             most: 0,
             time: Duration::ZERO,
         };
-        let smallest = search_again(
-            &self.generator,
-            shrink(&self.generator, case.clone(), &mut test),
-            0,
-            patience,
-            &mut test,
-        );
-        if let Some(found) = self.compare(&smallest)? {
-            best = (smallest, found);
-        }
+        search_again(&self.generator, shrunk, 0, patience, &mut test);
         let (case, Disagreement { expected, actual }) = best;
         let fixture = self
             .store()

@@ -28,6 +28,7 @@ pub struct Row {
     pub values: usize,
     /// Whether there was an answer to compare with.
     pub is_compared: bool,
+    has_empty_answer: bool,
     /// By solution; `None` where it was skipped.
     pub marks: Vec<Option<Mark>>,
 }
@@ -63,7 +64,7 @@ impl Exam<'_> {
         };
         if count > 0 {
             self.progress.say(|| "learning how far the reference reaches".to_owned());
-            oracle.explore(&mut referee)?;
+            oracle.explore(&mut referee, Duration::MAX)?;
         }
         // Cases are made in order but one at a time, so that the large ones are never all in memory.
         let source = Mutex::new((TestSet::new(&referee, seed), referee, 0));
@@ -113,6 +114,10 @@ impl Exam<'_> {
         let is_unanswered = Referee::new(self.task, self.cast).compares()
             && rows.iter().all(|(_, row)| !row.is_compared);
         ensure!(!is_unanswered, "the reference answered none of the {} tests", rows.len());
+        let is_silent = count > 0
+            && rows.iter().any(|(_, row)| row.is_compared)
+            && rows.iter().all(|(_, row)| row.has_empty_answer || !row.is_compared);
+        ensure!(!is_silent, "the reference printed nothing for any test");
         Ok(rows.into_iter().map(|(_, row)| row).collect())
     }
 
@@ -153,7 +158,16 @@ impl Exam<'_> {
                 .filter(is_wrong)
                 .for_each(|mark| (mark.verdict, mark.detail) = (Verdict::Accepted, None));
         }
-        Ok(Row { name: test.name.clone(), values: test.input.size(), is_compared, marks })
+        Ok(Row {
+            name: test.name.clone(),
+            values: test.input.size(),
+            is_compared,
+            has_empty_answer: test
+                .expected
+                .as_ref()
+                .is_some_and(|answer| answer.trim_ascii().is_empty()),
+            marks,
+        })
     }
 
     fn run_one(&self, referee: &mut Referee, player: &mut Player, test: &Test) -> Result<Mark> {

@@ -28,7 +28,6 @@ pub use tally::{Extremes, Tally};
 pub use test_set::TestSet;
 use worker::Worker;
 
-use crate::generate::Entropy;
 use crate::referee::{Input, Player, Referee, Warmth, on_input};
 use crate::task::{Cast, Solver, Task};
 
@@ -155,11 +154,24 @@ impl<'a> Search<'a> {
             return Ok(report);
         }
         let start = Instant::now();
-        self.oracle.begin(&mut referee, &mut Entropy::seeded(self.settings.seed))?;
+        // A fixed number of cases would all be spent before the reference had been tried on much.
+        let head_start = if self.settings.cases.is_some() {
+            self.settings.time.map_or(Duration::from_secs(3), |time| time / 4)
+        } else {
+            Duration::from_millis(20)
+        };
+        self.oracle.explore(&mut referee, head_start)?;
         drop(referee);
         report.time = start.elapsed();
         for round in 0.. {
             let Some(finding) = self.search(round, &mut report)? else { break };
+            let is_silent = |answer: &Vec<u8>| answer.trim_ascii().is_empty();
+            if finding.expected.as_ref().is_some_and(is_silent)
+                && report.tally.answered == 0
+                && stored.iter().flat_map(|test| &test.expected).all(is_silent)
+            {
+                self.ensure_reference_speaks()?;
+            }
             let listed = report.tally.listed;
             let known_to_pass =
                 if listed.is_partial || self.settings.shard.count > 1 { 0 } else { listed.values };
@@ -181,6 +193,25 @@ impl<'a> Search<'a> {
             }
         }
         self.finish(report)
+    }
+
+    /// An empty answer may be right, but not if every answer is empty.
+    fn ensure_reference_speaks(&self) -> Result<()> {
+        const CASES: usize = 50;
+        let mut referee = Referee::new(self.task, self.cast);
+        self.oracle.explore(&mut referee, Duration::from_secs(1))?;
+        let mut set = TestSet::new(&referee, self.settings.seed);
+        for _ in 0..CASES {
+            let Some(input) = set.next(&mut referee)? else { break };
+            if self
+                .oracle
+                .answer(&mut referee, &input, Warmth::Warm)?
+                .is_some_and(|answer| !answer.trim_ascii().is_empty())
+            {
+                return Ok(());
+            }
+        }
+        bail!("the reference printed nothing for any case")
     }
 
     fn is_among_smallest(&self, input: &Input) -> bool {
@@ -304,9 +335,8 @@ impl<'a> Search<'a> {
                 tally.cases
             );
             ensure!(
-                tally.answered > 0,
-                "the reference printed nothing for any of {} cases",
-                tally.compared
+                tally.answered > 0 || tally.compared < 20,
+                "the reference printed nothing for any case"
             );
         }
         let bounds = self

@@ -1,7 +1,7 @@
 //! The reference, asked only about cases within its reach.
 
 use std::sync::{Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -139,7 +139,7 @@ impl Oracle {
     }
 
     /// Finds the smallest case that can be made, and insists that the reference answers it.
-    pub fn begin(&self, referee: &mut Referee, entropy: &mut Entropy) -> Result<()> {
+    fn begin(&self, referee: &mut Referee, entropy: &mut Entropy) -> Result<()> {
         const MOST_TRIES: usize = 24;
         for _ in 0..MOST_TRIES {
             if !self.reach().is_growing() || self.probe(referee, entropy, true)?.is_some() {
@@ -152,11 +152,12 @@ impl Oracle {
         Ok(())
     }
 
-    /// Learns the whole reach at once.
-    pub fn explore(&self, referee: &mut Referee) -> Result<()> {
+    /// Learns the reach ahead of any search, for at most `time`.
+    pub fn explore(&self, referee: &mut Referee, time: Duration) -> Result<()> {
         let mut entropy = Entropy::seeded(0);
         self.begin(referee, &mut entropy)?;
-        while self.reach().is_growing() {
+        let start = Instant::now();
+        while self.reach().is_growing() && start.elapsed() < time {
             self.probe(referee, &mut entropy, false)?;
         }
         Ok(())

@@ -48,6 +48,7 @@ pub struct Worker<'s, 'a> {
     referee: Referee<'a>,
     solution: Player,
     rng: Xoshiro256PlusPlus,
+    started: Instant,
     accounts: Vec<Account>,
     listing: Option<Listing<'a>>,
     /// Listed cases that have passed, and the next if it is waiting for the reference to reach it.
@@ -104,6 +105,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             rng: Xoshiro256PlusPlus::seed_from_u64(
                 FixedState::with_seed(seed).hash_one((index, search.settings.shard.index)),
             ),
+            started: Instant::now(),
             accounts,
             listing: generator.map(Listing::new),
             listed: (0, None),
@@ -152,7 +154,7 @@ impl<'s, 'a> Worker<'s, 'a> {
     /// Ends a search that finds no new case. That is only an error if it found next to none.
     pub fn give_up(&mut self) -> Result<()> {
         match (self.search.cases(), self.search.cast.generators.first()) {
-            (0, _) if self.repeats == 0 => match (
+            (0, _) => match (
                 self.objection.take(),
                 self.obstacle.take(),
                 self.search.task.own_generator(),
@@ -161,6 +163,7 @@ impl<'s, 'a> Worker<'s, 'a> {
                     "the validator refuses every generated case; the last time it said: {objection}"
                 ),
                 (_, Some(obstacle), Some(generator)) => Err(generator.hopeless(obstacle).into()),
+                _ if self.repeats > 0 => Ok(()),
                 _ => bail!("no generated case meets the conditions of --where"),
             },
             (..=1, Some(generator))
@@ -237,8 +240,13 @@ impl<'s, 'a> Worker<'s, 'a> {
         }
         // Most cases keep to what the reference can answer. The rest test the solution alone.
         let mut confined = scale.clone();
-        let fits = self.search.oracle.reach().confine(&mut confined, entropy.below(2));
-        if (fits && !entropy.one_in(8))
+        let (fits, is_growing) = {
+            let reach = self.search.oracle.reach();
+            (reach.confine(&mut confined, entropy.below(2)), reach.is_growing())
+        };
+        let is_early = is_growing && self.started.elapsed() < Duration::from_secs(1);
+        if is_early
+            || (fits && !entropy.one_in(8))
             || (!fits && class + 1 < generator.classes.len() && entropy.one_in(2))
         {
             scale = confined;

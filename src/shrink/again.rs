@@ -22,13 +22,17 @@ pub struct Patience {
     pub time: Duration,
 }
 
+/// The caller learns of every gain through `test`.
 pub fn search_again(
     generator: &Generator,
     mut best: Case,
     seed: u64,
     patience: Patience,
     test: Test,
-) -> Case {
+) {
+    if !may_gain(generator, &best) {
+        return;
+    }
     let dimensions = Dimension::all(best.syntax(), &generator.plan);
     let (mut entropy, mut tried) = (Entropy::seeded(seed), HashSet::default());
     // Wanders among failing cases of the best size, one of which may have a row or an element to spare.
@@ -68,5 +72,19 @@ pub fn search_again(
             Attempt::Passes | Attempt::Invalid => {}
         }
     }
-    best
+}
+
+/// Dropping elements finds the minimum of a very short list, and of one that fails for its length
+/// alone. On a grid it does not, because a row cannot go without moving all that is past it.
+fn may_gain(generator: &Generator, case: &Case) -> bool {
+    const FEW: u64 = 3;
+    let variables = &case.syntax().variables;
+    let has_content = |var: usize| {
+        let floor = generator.plan.floor(var);
+        !generator.plan.roles[var].is_size()
+            && (0..case.columns[var].cells.len()).any(|cell| case.value(var, cell) != floor)
+    };
+    let spare = (case.size() as u64).saturating_sub(generator.least_values);
+    let slack = if variables.iter().any(|variable| variable.rank == 2) { 0 } else { FEW };
+    spare > slack && (0..variables.len()).any(has_content)
 }

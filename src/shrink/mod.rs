@@ -75,7 +75,6 @@ pub fn shrink(generator: &Generator, case: Case, test: Test) -> Case {
     shrinker.best
 }
 
-#[cfg(feature = "cli")]
 pub fn is_smaller(case: &Case, than: &Case) -> bool {
     Rank::of(case).is_below(case, &Rank::of(than), than)
 }

@@ -33,10 +33,8 @@ impl Shrinker<'_> {
         (0..syntax.variables.len()).filter(|&var| !counts(var)).collect()
     }
 
-    /// The value nearest zero that a variable can ever have.
     fn floor(&self, var: VarId) -> Number {
-        let (low, high) = self.generator.plan.ranges[var].saturate();
-        Number::Int(0.min(high).max(low))
+        self.generator.plan.floor(var)
     }
 
     /// The cells that could be simpler.
@@ -183,8 +181,13 @@ pub fn compress(shrinker: &mut Shrinker, _: bool) -> Progress {
             .map(|&var| shrinker.generator.plan.ranges[var].saturate().0)
             .max()
             .unwrap_or(floor);
-        for first in [(floor - (by_value.len() as i64 - 1) / 2).max(lowest), floor] {
-            let renamed = by_value.values().zip(first..).flat_map(|(cells, value)| {
+        let in_order: Vec<&Vec<Cell>> = by_value.values().collect();
+        // Where only equality matters, the commonest value should be the smallest.
+        let mut by_count = in_order.clone();
+        by_count.sort_by_key(|cells| (std::cmp::Reverse(cells.len()), cells[0]));
+        let around_zero = (floor - (by_value.len() as i64 - 1) / 2).max(lowest);
+        for (groups, first) in [(&in_order, around_zero), (&in_order, floor), (&by_count, floor)] {
+            let renamed = groups.iter().zip(first..).flat_map(|(cells, value)| {
                 cells.iter().map(move |&cell| (cell, Number::Int(value)))
             });
             gained |= shrinker.assign(renamed)?;

@@ -248,23 +248,8 @@ impl<'a> Builder<'a, '_> {
     fn arrange(&mut self, body: BlockId) {
         let (block, plan) = (&self.syntax.blocks[body], &self.plan.blocks[body]);
         let rounds = self.case.latest_rounds(body);
-        // Only values that nothing else depends on may change after their round was checked.
-        for &var in plan
-            .distinct_cells
-            .iter()
-            .filter(|&&var| !self.syntax.variables[var].wide && !self.syntax.variables[var].sparse)
-        {
-            let home = self.syntax.variables[var].block;
-            let is_free = |field: &&Field| {
-                !self.plan.fields[field.id].constrains
-                    && !field.domain.any(&|bound| bound.varies_in(self.syntax, body))
-            };
-            let mut fields = self.syntax.blocks[home].fields().filter(|field| field.var == var);
-            let Some(field) = fields.next().filter(|field| {
-                is_free(field) && fields.next().is_none() && !self.plan.roles[var].is_size()
-            }) else {
-                continue;
-            };
+        for field in plan.distinct_cells.iter().filter_map(|&var| self.syntax.only_field(var)) {
+            let (var, home) = (field.var, self.syntax.variables[field.var].block);
             let Ok(values) = self.case.scope(block.parent).values(&field.domain) else { continue };
             let cells =
                 self.case.cells_of(var, self.case.rounds_within(body, rounds.clone(), home));

@@ -152,13 +152,22 @@ impl Plan {
             plan.recognize(syntax, block, condition);
         }
         plan.complete_graphs(syntax);
-        for (block, need) in plan.needs(syntax) {
-            plan.place(syntax, block, &need);
-            plan.recognize(syntax, block, &need);
+        // In two steps, because `walk` needs counts and counts need room.
+        for needs in [Self::needs_of_predicates, Self::needs_of_lists] {
+            for (block, need) in needs(&plan, syntax) {
+                plan.place(syntax, block, &need);
+                plan.recognize(syntax, block, &need);
+            }
         }
         plan.assign_roles(syntax);
         plan.narrow_ranges(syntax);
         plan
+    }
+
+    /// The value nearest zero that a variable can ever have.
+    pub fn floor(&self, var: VarId) -> Number {
+        let (low, high) = self.ranges[var].saturate();
+        Number::Int(0.min(high).max(low))
     }
 
     /// The pairs of variables that are, or look like, the ends of edges.

@@ -46,19 +46,13 @@ impl From<i64> for Term {
     }
 }
 
-fn field_of(syntax: &Syntax, var: VarId) -> Option<&Field> {
-    let mut fields =
-        syntax.blocks[syntax.variables[var].block].fields().filter(|field| field.var == var);
-    fields.next().filter(|_| !syntax.variables[var].sparse && fields.next().is_none())
-}
-
 /// How many cells `list` has, in terms of the sizes before it where they tell.
 fn cells(syntax: &Syntax, block: BlockId, list: &Expr) -> Option<Term> {
     let var = list.as_variable()?;
     let exact = |length: &Length| {
         if let Length::Exact(length) = length { Some(Term::of(length)) } else { None }
     };
-    let lengths = &field_of(syntax, var)?.lengths;
+    let lengths = &syntax.only_field(var)?.lengths;
     Some(
         match (&syntax.repeats_over(var, block).collect::<Vec<_>>()[..], &lengths[..]) {
             ([], _) => lengths
@@ -80,7 +74,7 @@ fn cells(syntax: &Syntax, block: BlockId, list: &Expr) -> Option<Term> {
 /// At most how many values a cell of `list` can take, if that is known before the list.
 fn choices(syntax: &Syntax, block: BlockId, list: &Expr) -> Option<Term> {
     let var = list.as_variable()?;
-    let domain = &field_of(syntax, var)?.domain;
+    let domain = &syntax.only_field(var)?.domain;
     let varies = syntax
         .repeats_over(var, block)
         .last()
@@ -96,7 +90,7 @@ fn choices(syntax: &Syntax, block: BlockId, list: &Expr) -> Option<Term> {
 }
 
 impl Plan {
-    pub(super) fn needs(&self, syntax: &Syntax) -> Vec<(BlockId, Expr)> {
+    pub(super) fn needs_of_predicates(&self, syntax: &Syntax) -> Vec<(BlockId, Expr)> {
         let mut needs = Vec::new();
         for (block, _, condition) in syntax.conditions() {
             let stated = match &condition.node {
@@ -108,8 +102,13 @@ impl Plan {
             let blamed = |need: Term| (block, Expr { span: condition.span.clone(), ..need.0 });
             needs.extend(stated.into_iter().flatten().map(blamed));
         }
+        needs
+    }
+
+    pub(super) fn needs_of_lists(&self, syntax: &Syntax) -> Vec<(BlockId, Expr)> {
+        let mut needs = Vec::new();
         for (var, rules) in self.lists.iter().enumerate() {
-            let Some(field) = field_of(syntax, var).filter(|field| !field.lengths.is_empty())
+            let Some(field) = syntax.only_field(var).filter(|field| !field.lengths.is_empty())
             else {
                 continue;
             };
@@ -139,7 +138,7 @@ impl Plan {
             .as_ref()
             .filter(|graph| graph.ends.contains(&var) && arguments.len() > 1);
         let mut needs = Vec::new();
-        match (function, &field_of(syntax, var)?.lengths[..]) {
+        match (function, &syntax.only_field(var)?.lengths[..]) {
             (Function::Distinct | Function::Permutation, _) => {
                 let product = arguments
                     .iter()

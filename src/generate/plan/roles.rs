@@ -68,7 +68,26 @@ impl Plan {
         }
 
         for &(_, field) in &fields {
-            self.fields[field.id].constrains = self.is_mentioned_later(syntax, field);
+            let is_checked = self
+                .blocks
+                .iter()
+                .flat_map(|block| &block.checks)
+                .any(|(_, check)| check.mentions(field.var));
+            self.fields[field.id].constrains =
+                is_checked || self.is_used_by_fields(syntax, field.var);
+        }
+        for body in 0..self.blocks.len() {
+            // Only values that nothing else depends on may change after their round was checked.
+            let is_free = |&var: &VarId| {
+                let is_fixed =
+                    |field: &Field| !field.domain.any(&|bound| bound.varies_in(syntax, body));
+                let is_plain = !syntax.variables[var].wide && !self.roles[var].is_size();
+                is_plain
+                    && syntax.only_field(var).is_some_and(is_fixed)
+                    && !self.is_used_by_fields(syntax, var)
+            };
+            self.blocks[body].distinct_cells =
+                self.blocks[body].distinct_cells.iter().copied().filter(is_free).collect();
         }
         for (block, _, _, field) in syntax.line_fields() {
             let is_fixed = !field.domain.any(&|bound| bound.varies_in(syntax, block));
@@ -117,16 +136,11 @@ impl Plan {
                 .any(|&child| syntax.blocks[child].until.is_some() || self.has_sizes(syntax, child))
     }
 
-    fn is_mentioned_later(&self, syntax: &Syntax, field: &Field) -> bool {
-        let in_fields = syntax.fields().into_iter().any(|(_, other)| {
-            other.domain.mentions(field.var)
-                || self.fields[other.id].filters.iter().any(|filter| filter.mentions(field.var))
-        });
-        in_fields
-            || self
-                .blocks
-                .iter()
-                .flat_map(|block| &block.checks)
-                .any(|(_, check)| check.mentions(field.var))
+    fn is_used_by_fields(&self, syntax: &Syntax, var: VarId) -> bool {
+        let uses = |field: &Field| {
+            field.domain.mentions(var)
+                || self.fields[field.id].filters.iter().any(|filter| filter.mentions(var))
+        };
+        syntax.fields().into_iter().any(|(_, field)| uses(field))
     }
 }

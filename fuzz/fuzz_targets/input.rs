@@ -1,0 +1,30 @@
+//! Raw bytes never make the input parser panic, and what it accepts reads back the same.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use banrye::{Description, builtin};
+
+const EVERY_FORM: &str = r#"
+N in 0..3, A[N] in -9..10^20
+S[0..3] in [a-c ]
+repeat 0..3 until "0":
+  | op = "add", x in 0..1 decimals 0..2
+  | op = "cut", B[0..2] in 1..N
+repeat until eof: u v in 1..3
+where simple(u, v), sorted(A)
+"#;
+
+static DESCRIPTIONS: LazyLock<[Description; 3]> = LazyLock::new(|| {
+    let [cheese, garden] =
+        [builtin::cheese(), builtin::garden()].map(|problem| problem.description().clone());
+    [cheese, garden, Description::parse(EVERY_FORM).unwrap()]
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    for description in &*DESCRIPTIONS {
+        if let Ok(text) = description.read(bytes).map(|case| case.to_string()) {
+            assert_eq!(description.read(text.as_bytes()).unwrap().to_string(), text);
+        }
+    }
+});
