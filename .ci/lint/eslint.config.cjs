@@ -9,4 +9,8 @@ module.exports = [
     languageOptions: { sourceType: "commonjs", globals: globals.node },
     rules: { "no-var": "error", "prefer-const": "error", eqeqeq: "error" },
   },
+  {
+    files: ["src/picture/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+  },
 ];
