@@ -6,7 +6,9 @@ from itertools import combinations
 Cell = tuple[int, int]
 
 rows, columns, green, red = map(int, input().split())
-board: dict[Cell, str] = {(r, c): kind for r in range(rows) for c, kind in enumerate(input().split())}
+board: dict[Cell, str] = {
+    (r, c): kind for r in range(rows) for c, kind in enumerate(input().split())
+}
 spots: list[Cell] = [cell for cell, kind in board.items() if kind == "2"]
 
 

@@ -84,6 +84,11 @@ impl Shrink {
         let search = Search::new(&task, &cast, &cast.solutions[0], &settings, &progress);
         let counterexample = search
             .shrink_known(Finding { input, expected, trial }, answer.map(|answer| answer.time))?;
+        let counterexample = counterexample.with_context(|| {
+            format!(
+                "the solution is so close to its time limit on {name} that it only fails at times"
+            )
+        })?;
         drop(progress);
         let replay =
             self.problem.command_line(&self.run, "stress", Some(&self.solution), &["--cases", "0"]);

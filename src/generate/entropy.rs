@@ -13,23 +13,40 @@ pub struct Entropy<'a> {
     stream: Xoshiro256PlusPlus,
 }
 
+/// The stream to go back to.
+pub struct Branch(Xoshiro256PlusPlus);
+
 impl<'a> Entropy<'a> {
     pub fn new(mut bytes: Unstructured<'a>) -> Self {
-        let seed: u32 = bytes.arbitrary().unwrap_or_default();
-        Self { bytes, ..Self::seeded(seed.into()) }
+        let seed = bytes.arbitrary().unwrap_or_default();
+        Self { bytes, ..Self::seeded(seed) }
     }
 
     pub fn seeded(seed: u64) -> Self {
         Self { bytes: Unstructured::new(&[]), stream: Xoshiro256PlusPlus::seed_from_u64(seed) }
     }
 
+    /// Starts a stream of its own for one part of a case, until `rejoin`. However many choices that
+    /// part makes, the next gets the same ones: so a seed keeps its shapes when the sizes change.
+    pub fn branch(&mut self) -> Branch {
+        let own = Xoshiro256PlusPlus::seed_from_u64(self.stream.next_u64());
+        Branch(std::mem::replace(&mut self.stream, own))
+    }
+
+    pub fn rejoin(&mut self, Branch(stream): Branch) {
+        self.stream = stream;
+    }
+
     /// Runs `work` that makes about `choices` choices. Bulk work leaves the bytes to what follows.
     pub fn bulk<T>(&mut self, choices: usize, work: impl FnOnce(&mut Entropy) -> T) -> T {
-        if choices <= 64 {
+        let outer = self.branch();
+        let result = if choices <= 64 {
             work(self)
         } else {
-            work(&mut Entropy::seeded(self.up_to(0xffff) ^ self.stream.next_u64()))
-        }
+            work(&mut Entropy { bytes: Unstructured::new(&[]), stream: self.stream.clone() })
+        };
+        self.rejoin(outer);
+        result
     }
 
     /// Uniform in `0..=most`.

@@ -75,9 +75,9 @@ impl Generator {
         self.scale(entropy, self.classes.iter().take_while(|budget| loses(budget)).count())
     }
 
-    /// The last class aims at the very largest case half of the time.
+    /// The last class aims at the very largest case most of the time.
     pub fn scale(&self, entropy: &mut Entropy, class: usize) -> Scale {
-        let is_largest = class + 1 == self.classes.len() && class > 0 && entropy.one_in(2);
+        let is_largest = class + 1 == self.classes.len() && class > 0 && !entropy.one_in(3);
         Scale::new(self.classes[class], if is_largest { Aim::Largest } else { Aim::Varied })
     }
 

@@ -1,5 +1,6 @@
 //! The text that programs are given, with its parsed form where there is a description.
 
+use super::Warmth;
 use crate::case::{Case, InputError};
 use crate::task::Task;
 
@@ -41,6 +42,11 @@ impl Input {
         Self::plain(
             lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect(),
         )
+    }
+
+    /// On a large input, starting a process costs next to nothing, and saves confirming the run.
+    pub fn warmth(&self) -> Warmth {
+        if self.text.len() >= 1 << 17 { Warmth::Cold } else { Warmth::Warm }
     }
 
     /// The number of values; without a description, of words.

@@ -29,6 +29,8 @@ pub enum Conclusion {
     Solution(Box<Counterexample>),
     /// The answers differ because the reference's behaviour is undefined on this input.
     Reference(Input, Diagnosis),
+    /// A timeout that did not come again: the run was close to the limit.
+    Nothing,
 }
 
 pub struct Shrinking<'s, 'a> {
@@ -67,6 +69,7 @@ impl Shrinking<'_, '_> {
             self.time
         };
         let (deadline, mut is_unfinished) = (Instant::now() + budget, false);
+        let mut seen_once = finding.trial.verdict == Verdict::TimeLimit;
         // If what was shrunk warm does not fail cold, warmth was misleading: start over without it.
         for warmth in [Warmth::Warm, Warmth::Cold] {
             let (shrunk, stopped) = self.shrink(&mut solution, &finding, warmth, deadline)?;
@@ -84,9 +87,20 @@ impl Shrinking<'_, '_> {
                 } else {
                     confirmed.trial.verdict
                 };
-                finding = confirmed;
+                (finding, seen_once) = (confirmed, false);
                 finding.trial.verdict = verdict;
                 break;
+            }
+        }
+        if seen_once {
+            let again = self.referee.judge(
+                &mut solution,
+                &finding.input,
+                finding.expected.as_deref(),
+                Warmth::Cold,
+            );
+            if unless_cancelled(again)?.is_some_and(|again| !again.failed()) {
+                return Ok(Conclusion::Nothing);
             }
         }
         self.progress.say(|| "looking for the cause".to_owned());

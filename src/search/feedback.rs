@@ -1,5 +1,6 @@
 //! Keeps the cases worth varying: those with a new or an extreme answer, and the slowest.
 
+use std::collections::BinaryHeap;
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -20,6 +21,13 @@ enum Niche {
     Greatest(u32),
 }
 
+/// How to grow a case. Which of its sizes matter is not known, so a slow case is grown both ways.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sizes {
+    AllLargest,
+    InProportion,
+}
+
 #[derive(Default)]
 pub struct Feedback {
     /// Each with its score.
@@ -27,6 +35,10 @@ pub struct Feedback {
     niches: HashMap<Niche, usize>,
     values: usize,
     slowest: Option<(Duration, Case)>,
+    /// By class of sizes: the longest time and the greatest answer so far.
+    records: HashMap<usize, (Duration, u64)>,
+    /// The seeds that set a record, each with its time per value.
+    promising: BinaryHeap<(Duration, Sizes, u64)>,
 }
 
 impl Feedback {
@@ -69,6 +81,34 @@ impl Feedback {
         {
             self.slowest = Some((time, case.clone()));
         }
+    }
+
+    /// What is slow or extreme at a modest size is likely a timeout or an overflow at the largest.
+    pub fn offer_seed(
+        &mut self,
+        seed: u64,
+        class: usize,
+        size: usize,
+        time: Duration,
+        answer: &[u8],
+    ) {
+        const MODEST: usize = 200;
+        let answer = leading_number(answer).map_or(0, |number| number.saturate().unsigned_abs());
+        let (slowest, greatest) = self.records.entry(class).or_insert((time, answer));
+        let is_slow = time > (*slowest * 3 / 2).max(Duration::from_millis(2));
+        if size >= MODEST && is_slow {
+            self.promising.extend(
+                [Sizes::AllLargest, Sizes::InProportion]
+                    .map(|sizes| (time * 1000 / size as u32, sizes, seed)),
+            );
+        } else if size >= MODEST && answer > *greatest {
+            self.promising.push((Duration::from_nanos(class as u64), Sizes::AllLargest, seed));
+        }
+        (*slowest, *greatest) = (time.max(*slowest), answer.max(*greatest));
+    }
+
+    pub fn take_promising(&mut self) -> Option<(u64, Sizes)> {
+        self.promising.pop().map(|(_, sizes, seed)| (seed, sizes))
     }
 
     /// The smallest of a few, since small cases cost less to vary.

@@ -38,6 +38,7 @@ pub enum Technique {
     Listing,
     Answers,
     Slowest,
+    Regrow,
     /// Leaves uniform random cases.
     All,
 }
@@ -140,8 +141,8 @@ impl<'a> Search<'a> {
             reach: None,
         };
         let mut referee = Referee::new(self.task, self.cast);
-        if let Some((name, finding)) = self.replay(&mut referee, stored)? {
-            report.counterexample = Some(self.shrink_known(finding, None)?);
+        if let Some((name, counterexample)) = self.replay(&mut referee, stored)? {
+            report.counterexample = Some(counterexample);
             return Ok(Report { origin: Some(name), ..report });
         }
         let can_generate = self.task.own_generator().is_some() || !self.cast.generators.is_empty();
@@ -180,6 +181,7 @@ impl<'a> Search<'a> {
                     report.counterexample = Some(counterexample);
                     break;
                 }
+                Conclusion::Nothing => {}
                 // With hardly any values, or again and again, there is no size below which to go on.
                 Conclusion::Reference(input, diagnosis)
                     if round >= 8 || self.is_among_smallest(&input) =>
@@ -226,7 +228,7 @@ impl<'a> Search<'a> {
         &self,
         referee: &mut Referee,
         stored: &[stored::Test],
-    ) -> Result<Option<(String, Finding)>> {
+    ) -> Result<Option<(String, Box<Counterexample>)>> {
         let mut solution = Player::solution(self.task, self.solution);
         for test in stored {
             self.progress.say(|| format!("replaying {}", test.name));
@@ -236,11 +238,13 @@ impl<'a> Search<'a> {
                 test.expected.as_deref(),
                 Warmth::Cold,
             )?;
-            if trial.failed() {
-                return Ok(Some((
-                    test.name.clone(),
+            if trial.failed()
+                && let Some(found) = self.shrink_known(
                     Finding { input: test.input.clone(), expected: test.expected.clone(), trial },
-                )));
+                    None,
+                )?
+            {
+                return Ok(Some((test.name.clone(), found)));
             }
         }
         Ok(None)
@@ -264,14 +268,15 @@ impl<'a> Search<'a> {
         &self,
         finding: Finding,
         reference_time: Option<Duration>,
-    ) -> Result<Box<Counterexample>> {
+    ) -> Result<Option<Box<Counterexample>>> {
         if finding.expected.is_some() {
             let mut reach = self.oracle.reach();
             reach.include(&finding.input);
             reach.patience = reach.patience.max(reference_time.unwrap_or_default());
         }
         match self.shrinking(0).conclude(finding)? {
-            Conclusion::Solution(counterexample) => Ok(counterexample),
+            Conclusion::Solution(counterexample) => Ok(Some(counterexample)),
+            Conclusion::Nothing => Ok(None),
             Conclusion::Reference(input, diagnosis) => {
                 bail!("the reference is broken: {diagnosis}\n{}", on_input(&input))
             }

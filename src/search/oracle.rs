@@ -61,11 +61,16 @@ impl Oracle {
         input: &Input,
         warmth: Warmth,
     ) -> Result<Option<Outcome>> {
-        let (covers, patience) = {
+        let time = {
             let reach = self.reach();
-            (referee.compares() && reach.covers(input), reach.patience)
+            (referee.compares() && reach.covers(input)).then(|| reach.time_limit(warmth))
         };
-        if covers { referee.answer(input, 2 * patience, warmth) } else { Ok(None) }
+        let outcome = time.map_or(Ok(None), |time| referee.answer(input, time, warmth))?;
+        outcome
+            .iter()
+            .filter(|outcome| outcome.ending == Ending::Success)
+            .for_each(|outcome| self.reach().note_time(outcome.time));
+        Ok(outcome)
     }
 
     fn note(&self, outcome: &Outcome, input: &Input) {
@@ -118,7 +123,7 @@ impl Oracle {
         let Some(outcome) = referee.answer(
             &input,
             if is_first { FIRST_PATIENCE.max(patience) } else { patience },
-            Warmth::Warm,
+            input.warmth(),
         )?
         else {
             return Ok(None);

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::description::{Kind, Syntax};
 use crate::generate::{Aim, Axis, Generator, Measure, Role, Scale};
-use crate::referee::Input;
+use crate::referee::{Input, Warmth};
 
 /// Lengths first grow to this, so that large numbers get tried while the reference is still quick.
 const SHORT: u64 = 6;
@@ -45,6 +45,7 @@ pub struct Reach {
     blocked: Vec<Axis>,
     is_limited: bool,
     last_time: Duration,
+    longest_time: Duration,
     /// How long the reference may take on a probe.
     pub patience: Duration,
 }
@@ -73,6 +74,7 @@ impl Reach {
             blocked,
             is_limited: false,
             last_time: Duration::ZERO,
+            longest_time: Duration::ZERO,
             patience,
         }
     }
@@ -149,6 +151,20 @@ impl Reach {
         self.is_limited && (!self.blocked.is_empty() || !self.is_growing())
     }
 
+    /// How long the reference may take on a case within reach. A run that decides a verdict gets the most.
+    pub fn time_limit(&self, warmth: Warmth) -> Duration {
+        let is_measured = self.limits.is_some() && warmth == Warmth::Warm;
+        if is_measured {
+            (4 * self.longest_time).clamp(self.patience / 3, 2 * self.patience)
+        } else {
+            2 * self.patience
+        }
+    }
+
+    pub fn note_time(&mut self, time: Duration) {
+        self.longest_time = self.longest_time.max(time);
+    }
+
     pub fn covers(&self, input: &Input) -> bool {
         if !self.is_limited {
             return true;
@@ -221,6 +237,7 @@ impl Reach {
     pub fn learn(&mut self, input: Option<&Input>, time: Option<Duration>) {
         // Below this, the ratio of two times is noise.
         const MEASURABLE: Duration = Duration::from_millis(3);
+        self.note_time(time.unwrap_or_default());
         let is_first = self.growing().values == 0;
         let next = time.map(|time| {
             time.mul_f64(time.div_duration_f64(self.last_time.max(MEASURABLE)).max(1.0))

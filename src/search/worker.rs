@@ -10,12 +10,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::confirm::{Finding, confirm};
-use super::feedback::Feedback;
+use super::feedback::{Feedback, Sizes};
 use super::tally::Tally;
 use super::{Search, Technique};
+use crate::description::MAX_VALUES;
 use crate::edit::{Dimension, mutate};
-use crate::generate::{Aim, Discard, Entropy, Generator, Listing};
-use crate::referee::{Input, Player, Referee, Warmth};
+use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
+use crate::referee::{Input, Player, Referee, Verdict, Warmth};
 
 /// How long to go without a single valid case before giving up.
 pub const HOPELESS: Duration = Duration::from_secs(2);
@@ -32,6 +33,8 @@ enum Source {
     Answers,
     /// Variations on the slowest case.
     Slowest,
+    /// Seeds that set a record, again at the largest size.
+    Regrow,
     /// One of the user's generators.
     Program(usize),
 }
@@ -54,6 +57,8 @@ pub struct Worker<'s, 'a> {
     /// Listed cases that have passed, and the next if it is waiting for the reference to reach it.
     listed: (u64, Option<Input>),
     feedback: Feedback,
+    /// The seed and the class that the case in hand came from.
+    recipe: Option<(u64, usize)>,
     dimensions: Vec<Dimension>,
     obstacle: Option<Discard>,
     objection: Option<String>,
@@ -85,14 +90,16 @@ impl<'s, 'a> Worker<'s, 'a> {
             open(
                 Source::Class(class),
                 debt,
-                if class + 1 == classes.len() { 6.0 * unit } else { 1.0 },
+                if class + 1 == classes.len() { 10.0 * unit } else { 1.0 },
             );
         }
-        for (source, technique) in
-            [(Source::Answers, Technique::Answers), (Source::Slowest, Technique::Slowest)]
-        {
+        for (source, technique) in [
+            (Source::Answers, Technique::Answers),
+            (Source::Slowest, Technique::Slowest),
+            (Source::Regrow, Technique::Regrow),
+        ] {
             if uses(technique) {
-                open(source, 0.01, 3.0 * unit);
+                open(source, 0.01, if source == Source::Regrow { 8.0 } else { 2.0 } * unit);
             }
         }
         for program in 0..search.cast.generators.len() {
@@ -110,6 +117,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             listing: generator.map(Listing::new),
             listed: (0, None),
             feedback: Feedback::default(),
+            recipe: None,
             dimensions: generator.map_or(Vec::new(), |generator| {
                 Dimension::all(generator.description.syntax(), &generator.plan)
             }),
@@ -184,8 +192,12 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     fn turn(&mut self, source: Source) -> Result<Option<Finding>> {
-        let bytes: [u8; 32] = self.rng.random();
+        let promising =
+            if source == Source::Regrow { self.feedback.take_promising() } else { None };
+        let seed = promising.map_or_else(|| self.rng.random(), |(seed, _)| seed);
+        let bytes = seed.to_le_bytes();
         let entropy = &mut Entropy::new(Unstructured::new(&bytes));
+        self.recipe = None;
         let case = match (source, self.search.task.own_generator()) {
             (Source::Listing, _) => return self.list(),
             (Source::Probes, _) if !self.search.oracle.reach().is_growing() => {
@@ -216,24 +228,28 @@ impl<'s, 'a> Worker<'s, 'a> {
                     self.examine(input)
                 };
             }
-            (Source::Class(class), Some(generator)) => self.generate(generator, entropy, class),
+            (Source::Class(class), Some(generator)) => {
+                self.recipe = (class + 1 < generator.classes.len()).then_some((seed, class));
+                let scale = self.scale(generator, class);
+                self.generate(generator, entropy, &scale)
+            }
+            (Source::Regrow, Some(generator)) => promising.and_then(|(_, sizes)| {
+                let aim = if sizes == Sizes::AllLargest { Aim::Largest } else { Aim::Varied };
+                self.generate(generator, entropy, &Scale::new(MAX_VALUES, aim))
+            }),
             (Source::Answers, _) => self
                 .feedback
                 .interesting(entropy)
                 .and_then(|case| mutate(entropy, &self.dimensions, case)),
-            (Source::Slowest | Source::Class(_), _) => {
+            (Source::Slowest | Source::Class(_) | Source::Regrow, _) => {
                 self.feedback.slowest().and_then(|case| mutate(entropy, &self.dimensions, case))
             }
         };
         case.map_or(Ok(None), |case| self.examine(case.into()))
     }
 
-    fn generate(
-        &mut self,
-        generator: &Generator,
-        entropy: &mut Entropy,
-        class: usize,
-    ) -> Option<crate::Case> {
+    fn scale(&mut self, generator: &Generator, class: usize) -> Scale {
+        let entropy = &mut Entropy::seeded(self.rng.random());
         let mut scale = generator.scale(entropy, class);
         if !self.search.settings.uses(Technique::Shapes) {
             scale.aim = Aim::Uniform;
@@ -251,8 +267,17 @@ impl<'s, 'a> Worker<'s, 'a> {
         {
             scale = confined;
         }
+        scale
+    }
+
+    fn generate(
+        &mut self,
+        generator: &Generator,
+        entropy: &mut Entropy,
+        scale: &Scale,
+    ) -> Option<crate::Case> {
         let generated =
-            generator.generate(entropy, &scale).map_err(|obstacle| self.obstacle = Some(obstacle));
+            generator.generate(entropy, scale).map_err(|obstacle| self.obstacle = Some(obstacle));
         self.tally.discarded += u64::from(generated.is_err());
         generated.ok().map(|generated| generated.case)
     }
@@ -311,7 +336,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             self.objection = Some(objection);
             return self.discard();
         }
-        let expected = self.search.oracle.answer(&mut self.referee, &input, Warmth::Warm)?;
+        let expected = self.search.oracle.answer(&mut self.referee, &input, input.warmth())?;
         self.judge(input, expected)
     }
 
@@ -321,8 +346,12 @@ impl<'s, 'a> Worker<'s, 'a> {
         }
         self.idle = 0;
         let trial =
-            self.referee.judge(&mut self.solution, &input, expected.as_deref(), Warmth::Warm)?;
+            self.referee.judge(&mut self.solution, &input, expected.as_deref(), input.warmth())?;
         self.tally.record(&input, expected.as_deref(), trial.outcome.cold);
+        // A timeout is costly to repeat, and shrinking is about to repeat it anyway.
+        if trial.verdict == Verdict::TimeLimit && trial.outcome.cold {
+            return Ok(Some(Finding { input, expected, trial }));
+        }
         if trial.failed() {
             return confirm(
                 &mut self.referee,
@@ -333,7 +362,11 @@ impl<'s, 'a> Worker<'s, 'a> {
         }
         if let Some(case) = &input.case {
             self.feedback.offer_time(case, trial.outcome.time);
-            self.feedback.offer_answer(case, expected.as_deref().unwrap_or(&trial.outcome.stdout));
+            let answer = expected.as_deref().unwrap_or(&trial.outcome.stdout);
+            self.feedback.offer_answer(case, answer);
+            if let Some((seed, class)) = self.recipe {
+                self.feedback.offer_seed(seed, class, case.size(), trial.outcome.time, answer);
+            }
         }
         Ok(None)
     }

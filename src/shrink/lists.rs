@@ -2,7 +2,7 @@
 
 use super::{Progress, Shrinker};
 use crate::case::Case;
-use crate::description::{Number, VarId};
+use crate::description::{Interval, Number, VarId};
 use crate::edit::{Dimension, Draft, Labels, List, Stretch};
 use crate::generate::Role;
 
@@ -192,7 +192,14 @@ pub fn drop_and_absorb(shrinker: &mut Shrinker, _: bool) -> Progress {
                     let [lost, heir] =
                         [position, (position + 1) % len].map(|at| list.elements(case).start + at);
                     for &var in quantities.iter().filter(|&&var| holds(var)) {
-                        draft.set(var, heir, &case.value(var, heir) + &case.value(var, lost));
+                        draft.set(
+                            var,
+                            heir,
+                            wrapped(
+                                &case.value(var, heir) + &case.value(var, lost),
+                                case.syntax().variables[var].range,
+                            ),
+                        );
                     }
                 }
                 draft
@@ -203,6 +210,17 @@ pub fn drop_and_absorb(shrinker: &mut Shrinker, _: bool) -> Progress {
         }
         Some(false)
     })
+}
+
+/// In the range of a machine integer, a sum wraps around as it would in a program.
+fn wrapped(sum: Number, range: Interval) -> Number {
+    let width = range.high.abs_diff(range.low).saturating_add(1);
+    match sum.as_int() {
+        Some(sum) if width.is_power_of_two() && width <= 1 << 32 => Number::Int(
+            ((i128::from(sum) - range.low).rem_euclid(width as i128) + range.low) as i64,
+        ),
+        _ => sum,
+    }
 }
 
 /// Drops from two dimensions at once: a row with a column, or the same letter from two strings.

@@ -185,9 +185,14 @@ pub fn compress(shrinker: &mut Shrinker, _: bool) -> Progress {
         // Where only equality matters, the commonest value should be the smallest.
         let mut by_count = in_order.clone();
         by_count.sort_by_key(|cells| (std::cmp::Reverse(cells.len()), cells[0]));
-        let around_zero = (floor - (by_value.len() as i64 - 1) / 2).max(lowest);
-        for (groups, first) in [(&in_order, around_zero), (&in_order, floor), (&by_count, floor)] {
-            let renamed = groups.iter().zip(first..).flat_map(|(cells, value)| {
+        let rising = |first: i64| (first..).take(by_value.len()).collect::<Vec<_>>();
+        let around_zero = rising((floor - (by_value.len() as i64 - 1) / 2).max(lowest));
+        let mut nearest_first = around_zero.clone();
+        nearest_first.sort_by_key(|value| (value.abs(), *value < 0));
+        for (groups, values) in
+            [(&by_count, nearest_first), (&in_order, around_zero), (&in_order, rising(floor))]
+        {
+            let renamed = groups.iter().zip(values).flat_map(|(cells, value)| {
                 cells.iter().map(move |&cell| (cell, Number::Int(value)))
             });
             gained |= shrinker.assign(renamed)?;

@@ -125,7 +125,12 @@ impl<'a> Builder<'a, '_> {
             .count();
         let fits = range.low as u64 + self.spare(round, place) / (rivals * rows).max(1) as u64;
         let cap = self.scale.cap(Axis::Length(field.var));
-        Ok(((0..rows).map(|_| self.length(range, cap, fits, false, round.retries)).collect(), true))
+        Ok((
+            self.apart(true, |builder| {
+                (0..rows).map(|_| builder.length(range, cap, fits, false, round.retries)).collect()
+            }),
+            true,
+        ))
     }
 
     /// The members of `lens.set` that make up one list. `block` is where its rules are evaluated.

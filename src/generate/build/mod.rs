@@ -104,7 +104,9 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
             match form {
                 Form::Line(line) => self.line(round, line, Some(position))?,
                 Form::Choice(choice) => self.choice(round, choice)?,
-                Form::Repeat(body) => self.repeat(round, position, *body)?,
+                Form::Repeat(body) => {
+                    self.apart(round.index == 0, |builder| builder.repeat(round, position, *body))?
+                }
                 Form::Where(_) => {
                     let checks = plan.blocks[block].checks.iter().filter(|(at, _)| *at == position);
                     self.check(block, checks.map(|(_, check)| check))?;
@@ -168,9 +170,19 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
             }?;
             builder.check(round.block, filters)
         };
-        self.retry(round, if filters.is_empty() { 1 } else { 6 }, draw, |case| {
-            case.retract(field.var)
+        let tries = if filters.is_empty() { 1 } else { 6 };
+        self.apart(round.index == 0, |builder| {
+            builder.retry(round, tries, draw, |case| case.retract(field.var))
         })
+    }
+
+    /// Gives `build` its own branch of choices, where that is `wanted`. Later rounds are too many to pay for one.
+    #[inline]
+    fn apart<T>(&mut self, wanted: bool, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = wanted.then(|| self.entropy.branch());
+        let built = build(self);
+        outer.into_iter().for_each(|outer| self.entropy.rejoin(outer));
+        built
     }
 
     fn choice(&mut self, round: &mut Round<'a>, choice: &'a Choice) -> Built {

@@ -102,17 +102,18 @@ impl<'a> Builder<'a, '_> {
         let one = 1.clamp(least, alone);
         let up_to = |most: i64| Set::range(least, most);
         let entropy = &mut *self.entropy;
+        let style = entropy.below(if counts_tests { 20 } else { 12 });
         match self.scale.aim {
             Aim::Uniform => numbers::uniform(entropy, &up_to(alone)),
             Aim::Largest | Aim::Caps if retries < 8 => {
-                let largest = if counts_tests {
-                    entropy.pick(&[yielding.max(one), yielding.max(one), balanced, alone])
-                } else {
-                    balanced
+                let largest = match style {
+                    7..10 if counts_tests => alone,
+                    10.. if counts_tests => yielding.max(one),
+                    _ => balanced,
                 };
                 (largest - retries as i64 / 2).max(least)
             }
-            _ => match entropy.below(if counts_tests { 20 } else { 12 }) {
+            _ => match style {
                 0..4 => balanced,
                 4..7 => numbers::uniform(entropy, &up_to(balanced)),
                 7 | 8 => alone,

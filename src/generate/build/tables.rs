@@ -41,7 +41,7 @@ impl Builder<'_, '_> {
         if let Some(rule) = &plan.blocks[body].graph
             && (rule.is_required || (self.is_shaped() && self.entropy.one_in(2)))
         {
-            self.edges(&mut table, rule, block.parent, count);
+            self.apart(true, |builder| builder.edges(&mut table, rule, block.parent, count));
         }
         for field in block.fields().filter(|field| plan.fields[field.id].is_column) {
             if table.column(field.var).is_some() {
@@ -53,15 +53,17 @@ impl Builder<'_, '_> {
                 })?;
             let lens =
                 self.lens(field, values, if plan.lists[field.var].distinct { count } else { 1 })?;
-            let members = self.list(
-                Some(field),
-                field.var,
-                block.parent,
-                &lens,
-                Layout::row(count),
-                &[],
-                retries,
-            )?;
+            let members = self.apart(true, |builder| {
+                builder.list(
+                    Some(field),
+                    field.var,
+                    block.parent,
+                    &lens,
+                    Layout::row(count),
+                    &[],
+                    retries,
+                )
+            })?;
             table.columns.push((field.var, lens, members));
         }
         for form in &block.forms {

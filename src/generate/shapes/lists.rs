@@ -7,8 +7,17 @@ use crate::generate::Entropy;
 type Source = fn(&mut Entropy, &Set, usize) -> Vec<i64>;
 type Arrangement = fn(&mut Entropy, &mut Vec<i64>);
 
-const SOURCES: [Source; 8] =
-    [uniform, uniform, few_values, few_values, constant, special_numbers, ramp, random_walk];
+const SOURCES: [Source; 9] = [
+    uniform,
+    uniform,
+    few_values,
+    few_values,
+    constant,
+    constant,
+    special_numbers,
+    ramp,
+    random_walk,
+];
 
 const ARRANGEMENTS: [Arrangement; 8] = [
     |_, list| list.sort_unstable(),
@@ -62,7 +71,8 @@ pub fn uniform(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
 }
 
 fn constant(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
-    let value = if entropy.one_in(2) { set.high } else { numbers::any(entropy, set) };
+    let any = numbers::any(entropy, set);
+    let value = entropy.pick(&[set.high, set.high, set.low, set.nearest(0), any, any]);
     vec![value; len]
 }
 

@@ -6,10 +6,11 @@ use crate::generate::Entropy;
 /// Aims at a value. The nearest member of the set is taken.
 type Shape = fn(&mut Entropy, &Set) -> i64;
 
-const SHAPES: [Shape; 11] = [
+const SHAPES: [Shape; 12] = [
     uniform,
     |_, set| set.low,
     |_, set| set.high,
+    |_, _| 0,
     |entropy, set| set.low.saturating_add(entropy.up_to(3) as i64),
     |entropy, set| set.high.saturating_sub(entropy.up_to(3) as i64),
     |entropy, set| signed(entropy, set, |entropy, _| entropy.up_to(3)),
@@ -20,7 +21,7 @@ const SHAPES: [Shape; 11] = [
     |entropy, set| signed(entropy, set, many_divisors),
 ];
 
-const QUICK_SHAPES: usize = 8;
+const QUICK_SHAPES: usize = 9;
 
 #[inline]
 pub fn uniform(entropy: &mut Entropy, set: &Set) -> i64 {
@@ -56,8 +57,9 @@ impl Mix {
 
 /// A number of any shape. Half of them are uniform or at a bound.
 pub fn any(entropy: &mut Entropy, set: &Set) -> i64 {
-    let shapes = if entropy.one_in(3) { &SHAPES[..3] } else { &SHAPES };
-    set.nearest(entropy.pick(shapes)(entropy, set))
+    let shapes = if entropy.one_in(3) { &SHAPES[..4] } else { &SHAPES };
+    let shape = entropy.pick(shapes);
+    set.nearest(entropy.bulk(1, |entropy| shape(entropy, set)))
 }
 
 /// `other`, or a value next to it.
