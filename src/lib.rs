@@ -35,9 +35,13 @@ mod shrink;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
+mod confirm;
+#[cfg(feature = "cli")]
+mod control;
+#[cfg(feature = "cli")]
 mod folder;
 #[cfg(feature = "cli")]
-mod parallel;
+mod judge;
 #[cfg(feature = "cli")]
 mod picture;
 #[cfg(feature = "cli")]
@@ -52,3 +56,8 @@ mod task;
 pub use case::{Case, InputError};
 pub use description::{Description, DescriptionError};
 pub use library::{Counterexample, Failure, Problem};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/solvers.md")]
+struct Manual;

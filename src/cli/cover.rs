@@ -7,9 +7,9 @@ use super::Status;
 use super::generate::write_test;
 use super::options::{ProblemOptions, RunOptions, SearchOptions};
 use super::output::{self, BAD, GOOD, counted, say, shown};
-use crate::referee::{Referee, Verdict};
+use crate::control::{Progress, interrupt};
+use crate::referee::{Referee, Verdict, stored};
 use crate::search::cover::cover;
-use crate::search::{Progress, interrupt, stored};
 use crate::task::Needs;
 
 /// Write a small set of tests that fails every wrong solution, for problem setters

@@ -6,9 +6,10 @@ use serde_json::json;
 use super::Status;
 use super::options::{ProblemOptions, RunOptions, seed_or_random};
 use super::output::{self, counted, lossy, note, say, shown, warn};
+use crate::control::{Progress, interrupt};
 use crate::fixture::write_new;
-use crate::referee::{Input, Referee, Warmth};
-use crate::search::{Progress, TestSet, exam, interrupt, stored};
+use crate::judge::TestSet;
+use crate::referee::{Input, Oracle, Referee, Warmth, stored};
 use crate::task::{Needs, Task};
 
 /// Print a case, or write a set of tests
@@ -91,8 +92,7 @@ impl Generate {
         seed: u64,
         json: bool,
     ) -> Result<Status> {
-        let (progress, oracle) =
-            (Progress::new(), exam::patient_oracle(referee.task, referee.cast));
+        let (progress, oracle) = (Progress::new(), Oracle::patient(referee.task, referee.cast));
         oracle.explore(referee, std::time::Duration::MAX)?;
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", shown(folder)))?;

@@ -8,9 +8,9 @@ use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, BAD, GOOD, HEADING, counted, grouped, say, shown, warn};
 use crate::compare::clipped;
-use crate::referee::{Referee, Verdict};
-use crate::search::exam::{Exam, Mark, Row};
-use crate::search::{Progress, interrupt, stored};
+use crate::control::{Progress, interrupt};
+use crate::judge::{Exam, Mark, Row};
+use crate::referee::{Referee, Verdict, stored};
 use crate::task::{MB, Needs, Solver};
 
 /// Judge solutions offline, on the stored cases and a fixed generated set

@@ -19,7 +19,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{BAD, say};
 
-use crate::search::interrupt;
+use crate::control::interrupt;
 
 const EXAMPLES: &str = "\
 Examples:

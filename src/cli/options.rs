@@ -204,7 +204,7 @@ fn quoted(word: &str) -> String {
 
 impl RunOptions {
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(crate::parallel::cores, usize::from)
+        self.jobs.map_or_else(crate::control::parallel::cores, usize::from)
     }
 }
 

@@ -11,10 +11,11 @@ use super::output::{
 };
 use super::show;
 use crate::compare::{excerpt, printable};
+use crate::confirm::{Counterexample, Finding};
 use crate::picture::Page;
 use crate::referee::{Verdict, last_lines};
 use crate::run::Ending;
-use crate::search::{Counterexample, Extremes, Finding, Report, Settings};
+use crate::search::{Extremes, Report, Settings};
 use crate::task::{Cast, Task};
 
 /// A counterexample with more values than this is not drawn in the report.

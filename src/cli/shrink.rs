@@ -6,9 +6,11 @@ use serde_json::json;
 use super::options::{ProblemOptions, RunOptions, ShrinkOptions};
 use super::output::{self, say};
 use super::{Status, report};
-use crate::referee::{GENEROUS, Player, Referee, Verdict, Warmth};
+use crate::confirm::Finding;
+use crate::control::{Progress, interrupt};
+use crate::referee::{GENEROUS, Player, Referee, Verdict, Warmth, stored};
 use crate::run::Ending;
-use crate::search::{Finding, Progress, Search, interrupt, stored};
+use crate::search::Search;
 use crate::task::Needs;
 
 /// Shrink a failing input that you already have

@@ -6,9 +6,9 @@ use serde_json::json;
 use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, lossy};
-use crate::referee::{GENEROUS, Referee, Warmth};
+use crate::control::interrupt;
+use crate::referee::{GENEROUS, Referee, Warmth, stored};
 use crate::run::Ending;
-use crate::search::{interrupt, stored};
 use crate::task::{Needs, Task};
 
 /// Print the answer for each file in order, or for standard input

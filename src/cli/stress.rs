@@ -6,8 +6,9 @@ use serde_json::json;
 use super::options::{ProblemOptions, RunOptions, SearchOptions};
 use super::output::{self, say, warn};
 use super::{Status, report};
-use crate::referee::{Referee, Verdict};
-use crate::search::{Progress, Search, interrupt, stored};
+use crate::control::{Progress, interrupt};
+use crate::referee::{Referee, Verdict, stored};
+use crate::search::Search;
 use crate::task::{Needs, Solver};
 
 /// Search for a counterexample, shrink it and save it as a fixture

@@ -8,8 +8,7 @@ use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, GOOD};
 use crate::case::{InputError, Strictness};
 use crate::compare::printable;
-use crate::referee::{Referee, Warmth};
-use crate::search::stored;
+use crate::referee::{Referee, Warmth, stored};
 use crate::task::Needs;
 
 /// Say whether each file, or standard input, is valid; if not, where and why

@@ -1,6 +1,7 @@
 //! The input description language: its syntax tree, and the parser that builds one.
 
 mod error;
+mod expression;
 mod interval;
 mod number;
 mod parse;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use error::DescriptionError;
 pub(crate) use error::Mistake;
+pub(crate) use expression::*;
 pub(crate) use interval::{Estimator, Interval};
 pub(crate) use number::{MAX_DIGITS, Number, TOO_LARGE, power_of_ten};
 pub(crate) use set::{Set, Values, WideSet};

@@ -1,13 +1,19 @@
 //! Runs the programs on one input and gives a verdict. Each worker has its own referee.
 
 mod input;
+mod oracle;
 mod player;
+mod reach;
+pub mod stored;
+mod verdict;
 
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 pub use input::Input;
+pub use oracle::Oracle;
 pub use player::Player;
+pub use verdict::{Trial, Verdict};
 
 use crate::compare::{excerpt, printable};
 use crate::run::{Ending, Job, Limits, Outcome, Program, Runner};
@@ -16,54 +22,6 @@ use crate::task::{Cast, MB, Task};
 /// For generators, validators and checkers, whose speed is not in question.
 pub const GENEROUS: Limits =
     Limits { time: Duration::from_secs(30), memory: 2048 * MB, output: 256 * MB };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(into = "&str")]
-pub enum Verdict {
-    Accepted,
-    WrongAnswer,
-    RuntimeError,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    /// It fails only on some fresh runs of one input.
-    Flaky,
-}
-
-impl Verdict {
-    /// The judge's abbreviation, and the words for it.
-    pub fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Accepted => ("AC", "Accepted"),
-            Self::WrongAnswer => ("WA", "Wrong answer"),
-            Self::RuntimeError => ("RE", "Runtime error"),
-            Self::TimeLimit => ("TLE", "Time limit exceeded"),
-            Self::MemoryLimit => ("MLE", "Memory limit exceeded"),
-            Self::OutputLimit => ("OLE", "Output limit exceeded"),
-            Self::Flaky => ("FLAKY", "Fails on some runs only"),
-        }
-    }
-}
-
-impl From<Verdict> for &str {
-    fn from(verdict: Verdict) -> Self {
-        verdict.names().0
-    }
-}
-
-/// One run of a solution, judged.
-pub struct Trial {
-    pub verdict: Verdict,
-    pub outcome: Outcome,
-    /// What the checker had against the output.
-    pub remark: Option<String>,
-}
-
-impl Trial {
-    pub fn failed(&self) -> bool {
-        self.verdict != Verdict::Accepted
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Warmth {

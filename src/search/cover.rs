@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 
-use super::stored::Test;
-use super::{Finding, Progress, Search, Settings};
+use super::{Search, Settings};
+use crate::confirm::Finding;
+use crate::control::Progress;
+use crate::referee::stored::Test;
 use crate::referee::{Player, Referee, Verdict, Warmth};
 use crate::task::{Cast, Task};
 

@@ -1,70 +1,27 @@
 //! The main job: replay the stored cases, search, shrink and confirm.
 
-mod conclude;
-mod confirm;
 pub mod cover;
-pub mod exam;
 mod feedback;
-pub mod interrupt;
-mod oracle;
-mod progress;
-mod reach;
-pub mod stored;
+mod schedule;
+mod seen;
+mod settings;
 mod tally;
-mod test_set;
 mod worker;
 
-use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-pub use conclude::{Conclusion, Counterexample, Shrinking};
-pub use confirm::Finding;
-use foldhash::quality::FixedState;
-pub use oracle::Oracle;
-pub use progress::Progress;
+use seen::Seen;
+pub use settings::{Settings, Shard, Technique};
 pub use tally::{Extremes, Tally};
-pub use test_set::TestSet;
 use worker::Worker;
 
-use crate::referee::{Input, Player, Referee, Warmth, on_input};
+use crate::confirm::{Conclusion, Counterexample, Finding, Shrinking};
+use crate::control::{Progress, interrupt};
+use crate::judge::TestSet;
+use crate::referee::{Input, Oracle, Player, Referee, Warmth, on_input, stored};
 use crate::task::{Cast, Solver, Task};
-
-/// Ways of finding cases, which a benchmark can switch off.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Technique {
-    Shapes,
-    Listing,
-    Answers,
-    Slowest,
-    Regrow,
-    /// Leaves uniform random cases.
-    All,
-}
-
-#[derive(Clone, Copy)]
-pub struct Shard {
-    /// From 0.
-    pub index: u64,
-    pub count: u64,
-}
-
-pub struct Settings {
-    pub seed: u64,
-    pub cases: Option<u64>,
-    pub time: Option<Duration>,
-    pub shrink_time: Duration,
-    pub jobs: usize,
-    pub shard: Shard,
-    pub without: Vec<Technique>,
-}
-
-impl Settings {
-    fn uses(&self, technique: Technique) -> bool {
-        !self.without.iter().any(|&off| off == technique || off == Technique::All)
-    }
-}
 
 pub struct Report {
     pub tally: Tally,
@@ -88,8 +45,7 @@ pub struct Search<'a> {
     deadline: Option<Instant>,
     cases: AtomicU64,
     stopped: AtomicBool,
-    /// Hashes of recent inputs. A new one overwrites an old, so memory stays flat.
-    seen: Vec<AtomicU64>,
+    seen: Seen,
 }
 
 impl<'a> Search<'a> {
@@ -116,7 +72,7 @@ impl<'a> Search<'a> {
                     .map_or(patience, |reference| reference.allowance(task.limits()).time),
             )
         };
-        let seen = std::iter::repeat_with(AtomicU64::default).take(1 << 17).collect();
+        let seen = Seen::new(settings.shard);
         let (cases, stopped) = Default::default();
         Self {
             task,
@@ -303,7 +259,8 @@ impl<'a> Search<'a> {
             });
             (found, worker.tally, elapsed)
         };
-        let results = crate::parallel::map(self.settings.jobs, self.settings.jobs, || (), work);
+        let results =
+            crate::control::parallel::map(self.settings.jobs, self.settings.jobs, || (), work);
         let found_after = results
             .iter()
             .filter(|(found, ..)| matches!(found, Ok(Some(_))))
@@ -382,29 +339,5 @@ impl<'a> Search<'a> {
                 .say(|| format!("searching: {} cases, seed {}", before + 1, self.settings.seed));
         }
         true
-    }
-
-    /// The same text is a new case once the reference can answer it.
-    fn slot(&self, input: &Input, is_covered: bool) -> (&AtomicU64, u64) {
-        let hash = FixedState::default().hash_one(&input.text) << 1 | u64::from(is_covered);
-        (&self.seen[(hash >> 1) as usize % self.seen.len()], hash)
-    }
-
-    fn is_new(&self, input: &Input, is_covered: bool) -> bool {
-        // Large cases differ by their seeds. Small ones would meet on every shard, so they are dealt out.
-        const SMALL: usize = 256;
-        let Shard { index, count } = self.settings.shard;
-        let owner = || {
-            u64::from_le_bytes(
-                *blake3::hash(&input.text).as_bytes().first_chunk().unwrap_or(&[0; 8]),
-            ) % count
-        };
-        let (slot, hash) = self.slot(input, is_covered);
-        (count == 1 || input.text.len() > SMALL || owner() == index)
-            && slot.swap(hash, Relaxed) != hash
-    }
-
-    fn forget(&self, input: &Input, is_covered: bool) {
-        self.slot(input, is_covered).0.store(0, Relaxed);
     }
 }

@@ -1,4 +1,4 @@
-//! One thread of a search. It shares its time, not its count of cases, among the sources of cases.
+//! One thread of a search: takes a case from each source in its turn, and runs it.
 
 use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
@@ -9,42 +9,16 @@ use foldhash::quality::FixedState;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::confirm::{Finding, confirm};
 use super::feedback::{Feedback, Sizes};
+use super::schedule::{Schedule, Source};
 use super::tally::Tally;
 use super::{Search, Technique};
+use crate::confirm::{Finding, confirm};
 use crate::description::MAX_VALUES;
 use crate::edit::{Dimension, mutate};
 use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
+use crate::judge::HOPELESS;
 use crate::referee::{Input, Player, Referee, Verdict, Warmth};
-
-/// How long to go without a single valid case before giving up.
-pub const HOPELESS: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    /// Every small case in turn.
-    Listing,
-    /// Cases just past what the reference has answered so far.
-    Probes,
-    /// The generator, within one class of sizes.
-    Class(usize),
-    /// Variations on cases with notable answers.
-    Answers,
-    /// Variations on the slowest case.
-    Slowest,
-    /// Seeds that set a record, again at the largest size.
-    Regrow,
-    /// One of the user's generators.
-    Program(usize),
-}
-
-struct Account {
-    source: Source,
-    /// Seconds, divided by `share`.
-    spent: f64,
-    share: f64,
-}
 
 pub struct Worker<'s, 'a> {
     search: &'s Search<'a>,
@@ -52,7 +26,7 @@ pub struct Worker<'s, 'a> {
     solution: Player,
     rng: Xoshiro256PlusPlus,
     started: Instant,
-    accounts: Vec<Account>,
+    schedule: Schedule,
     listing: Option<Listing<'a>>,
     /// Listed cases that have passed, and the next if it is waiting for the reference to reach it.
     listed: (u64, Option<Input>),
@@ -72,48 +46,17 @@ pub struct Worker<'s, 'a> {
 impl<'s, 'a> Worker<'s, 'a> {
     pub fn new(search: &'s Search<'a>, index: usize, seed: u64) -> Self {
         let generator = search.task.own_generator();
-        let uses = |technique| generator.is_some() && search.settings.uses(technique);
-        let mut accounts = Vec::new();
-        let mut open = |source, spent, share| accounts.push(Account { source, spent, share });
-        let classes = generator.map_or(&[][..], |generator| &generator.classes);
-        let unit = (classes.len() as f64 / 16.0).max(0.5);
-        // There is one listing and one reach, so the first worker sees to both.
-        if index == 0 && uses(Technique::Listing) {
-            open(Source::Listing, 0.0, 3.0 * unit);
-        }
-        if index == 0 && search.task.generator.is_some() {
-            open(Source::Probes, 0.0, 16.0 * unit);
-        }
-        for (class, &values) in classes.iter().enumerate() {
-            // A debt to start with holds large cases back until the small ones have had their turn.
-            let debt = (values as f64 * 1e-6).min(0.02);
-            open(
-                Source::Class(class),
-                debt,
-                if class + 1 == classes.len() { 10.0 * unit } else { 1.0 },
-            );
-        }
-        for (source, technique) in [
-            (Source::Answers, Technique::Answers),
-            (Source::Slowest, Technique::Slowest),
-            (Source::Regrow, Technique::Regrow),
-        ] {
-            if uses(technique) {
-                open(source, 0.01, if source == Source::Regrow { 8.0 } else { 2.0 } * unit);
-            }
-        }
-        for program in 0..search.cast.generators.len() {
-            open(Source::Program(program), 0.0, 16.0 * unit / search.cast.generators.len() as f64);
-        }
         Self {
             search,
             referee: Referee::new(search.task, search.cast),
             solution: Player::solution(search.task, search.solution),
-            rng: Xoshiro256PlusPlus::seed_from_u64(
-                FixedState::with_seed(seed).hash_one((index, search.settings.shard.index)),
-            ),
+            rng: Xoshiro256PlusPlus::seed_from_u64(FixedState::default().hash_one((
+                seed,
+                index,
+                search.settings.shard.index,
+            ))),
             started: Instant::now(),
-            accounts,
+            schedule: Schedule::new(search, index),
             listing: generator.map(Listing::new),
             listed: (0, None),
             feedback: Feedback::default(),
@@ -132,24 +75,13 @@ impl<'s, 'a> Worker<'s, 'a> {
     pub fn run(&mut self) -> Result<Option<Finding>> {
         let (mut now, mut last_new) = (Instant::now(), Instant::now());
         while self.search.goes_on() {
-            let Some(turn) = (0..self.accounts.len())
-                .min_by(|&a, &b| self.accounts[a].spent.total_cmp(&self.accounts[b].spent))
-            else {
-                break;
-            };
-            let source = self.accounts[turn].source;
+            let Some(source) = self.schedule.next() else { break };
             self.idle += 1;
             if let Some(finding) = self.turn(source)? {
                 return Ok(Some(finding));
             }
             let before = std::mem::replace(&mut now, Instant::now());
-            if let Some(account) = self.accounts.iter_mut().find(|account| account.source == source)
-            {
-                // A source with nothing to give must not spin, so an idle turn costs as much as a quick run.
-                account.spent +=
-                    (now - before).as_secs_f64().max(if self.idle > 0 { 2e-5 } else { 0.0 })
-                        / account.share;
-            }
+            self.schedule.charge(source, now - before);
             if self.idle == 0 {
                 (last_new, self.repeats) = (now, 0);
             } else if self.repeats > 20_000 || now - last_new > HOPELESS {
@@ -187,7 +119,7 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     fn close(&mut self, source: Source) -> Result<Option<Finding>> {
-        self.accounts.retain(|account| account.source != source);
+        self.schedule.close(source);
         Ok(None)
     }
 
@@ -326,15 +258,14 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     fn examine(&mut self, input: Input) -> Result<Option<Finding>> {
-        let is_covered = self.search.oracle.reach().covers(&input);
-        if !self.search.is_new(&input, is_covered) {
-            self.repeats += 1;
-            return Ok(None);
-        }
         if let Some(objection) = self.referee.objection(&input.text, Warmth::Warm)? {
-            self.search.forget(&input, is_covered);
             self.objection = Some(objection);
             return self.discard();
+        }
+        let is_covered = self.search.oracle.reach().covers(&input);
+        if !self.search.seen.is_new(&input.text, is_covered) {
+            self.repeats += 1;
+            return Ok(None);
         }
         let expected = self.search.oracle.answer(&mut self.referee, &input, input.warmth())?;
         self.judge(input, expected)

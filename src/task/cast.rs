@@ -134,9 +134,9 @@ impl Task {
             };
             toolchains.build(&source.path, &options)
         };
-        Ok(crate::parallel::map(
+        Ok(crate::control::parallel::map(
             sources.len(),
-            crate::parallel::cores(),
+            crate::control::parallel::cores(),
             || (),
             |(), index| build(index),
         ))

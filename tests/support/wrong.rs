@@ -31,7 +31,7 @@ fn counts_all_cheese(case: &Case) -> String {
 }
 
 fn panics_past_eight_columns(case: &Case) -> String {
-    let row = vec![0; 8];
+    let row = [0; 8];
     let (hours, last) = melt(case, &case.ints("A"));
     format!("{hours} {}", last + row[case.int("C") as usize - 1])
 }

@@ -185,10 +185,10 @@ impl Canvas {
             |slack: i128| (slack as f64 * (all as f64 / total.max(1) as f64)) as i128;
         // Rounding leaves a little, which goes one at a time, and then wherever it can.
         for step in [&proportional as &dyn Fn(i128) -> i128, &|_| 1, &|slack| slack] {
-            for rank in 0..free.len() {
+            for (rank, &cell) in free.iter().enumerate() {
                 let slack = slack(&self.cells, rank);
                 let moved = step(slack).min(slack).min(left) as i64;
-                let cell = &mut self.cells[free[rank]];
+                let cell = &mut self.cells[cell];
                 let value = set.nearest(if lowers { *cell - moved } else { *cell + moved });
                 left -= i128::from(value.abs_diff(*cell));
                 left = left.max(0);

@@ -1,5 +1,6 @@
 //! Builds one case from top to bottom, drawing again whatever breaks a condition.
 
+mod arrays;
 mod canvas;
 mod lists;
 mod repeats;

@@ -2,6 +2,7 @@
 //!
 //! A condition that fits no rule is only checked, and what it depends on is drawn again.
 
+mod graphs;
 mod needs;
 mod patterns;
 mod placement;

@@ -5,7 +5,7 @@ use crate::description::Set;
 use crate::generate::Entropy;
 
 type Source = fn(&mut Entropy, &Set, usize) -> Vec<i64>;
-type Arrangement = fn(&mut Entropy, &mut Vec<i64>);
+type Arrangement = fn(&mut Entropy, &mut [i64]);
 
 const SOURCES: [Source; 9] = [
     uniform,
@@ -119,17 +119,17 @@ fn random_walk(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
     (0..len).map(&mut step).collect()
 }
 
-fn periodic(entropy: &mut Entropy, list: &mut Vec<i64>) {
+fn periodic(entropy: &mut Entropy, list: &mut [i64]) {
     let period = 1 + entropy.some(list.len() / 2);
     (period..list.len()).for_each(|index| list[index] = list[index - period]);
 }
 
-fn palindrome(_: &mut Entropy, list: &mut Vec<i64>) {
+fn palindrome(_: &mut Entropy, list: &mut [i64]) {
     let last = list.len() - 1;
     (0..list.len() / 2).for_each(|index| list[last - index] = list[index]);
 }
 
-fn runs(entropy: &mut Entropy, list: &mut Vec<i64>) {
+fn runs(entropy: &mut Entropy, list: &mut [i64]) {
     let longest = 1 + entropy.some(list.len());
     let mut rest = &mut list[..];
     while !rest.is_empty() {
@@ -139,22 +139,24 @@ fn runs(entropy: &mut Entropy, list: &mut Vec<i64>) {
     }
 }
 
-fn sawtooth(entropy: &mut Entropy, list: &mut Vec<i64>) {
+fn sawtooth(entropy: &mut Entropy, list: &mut [i64]) {
     let tooth = 1 + entropy.some(list.len() / 2);
     list.chunks_mut(tooth).for_each(<[i64]>::sort_unstable);
 }
 
 /// Up and then down, or the other way round.
-fn peak(entropy: &mut Entropy, list: &mut Vec<i64>) {
+fn peak(entropy: &mut Entropy, list: &mut [i64]) {
     list.sort_unstable();
     if entropy.one_in(2) {
         list.reverse();
     }
-    *list = list.iter().step_by(2).chain(list.iter().skip(1).step_by(2).rev()).copied().collect();
+    let folded: Vec<i64> =
+        list.iter().step_by(2).chain(list.iter().skip(1).step_by(2).rev()).copied().collect();
+    list.copy_from_slice(&folded);
 }
 
 /// The Thue-Morse word, or a ruler sequence such as `abacaba`: worst cases for hashes and for borders.
-fn self_similar(entropy: &mut Entropy, list: &mut Vec<i64>) {
+fn self_similar(entropy: &mut Entropy, list: &mut [i64]) {
     let mut letters = list[..list.len().min(64)].to_vec();
     letters.dedup();
     let letter: fn(usize) -> u32 = entropy

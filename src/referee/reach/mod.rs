@@ -332,3 +332,6 @@ impl Stage {
         Self { axes: axes.iter().copied().collect(), ceiling, takes_turns: false, stalls: 0 }
     }
 }
+
+#[cfg(test)]
+mod tests;

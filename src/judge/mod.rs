@@ -1,13 +1,17 @@
 //! An offline judge: the stored cases and a fixed generated set, each in a fresh process.
 
+mod test_set;
+
 use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::stored::Test;
-use super::{Oracle, Progress, TestSet};
-use crate::referee::{Player, Referee, Verdict, Warmth, last_lines};
+pub use test_set::{HOPELESS, TestSet};
+
+use crate::control::Progress;
+use crate::referee::stored::Test;
+use crate::referee::{Oracle, Player, Referee, Verdict, Warmth, last_lines};
 use crate::run::{Ending, Limits};
 use crate::task::{Cast, Solver, Task};
 
@@ -41,22 +45,10 @@ pub struct Exam<'a> {
     pub progress: &'a Progress,
 }
 
-/// An oracle with all the time that a judge would give the reference.
-pub fn patient_oracle(task: &Task, cast: &Cast) -> Oracle {
-    Oracle::new(
-        task,
-        cast,
-        cast.reference
-            .as_ref()
-            .map_or(task.limits(), |reference| reference.allowance(task.limits()))
-            .time,
-    )
-}
-
 impl Exam<'_> {
     pub fn run(&self, stored: &[Test], seed: u64, count: usize) -> Result<Vec<Row>> {
         let mut referee = Referee::new(self.task, self.cast);
-        let oracle = patient_oracle(self.task, self.cast);
+        let oracle = Oracle::patient(self.task, self.cast);
         let count = if self.task.own_generator().is_some() || !self.cast.generators.is_empty() {
             count
         } else {
@@ -78,7 +70,7 @@ impl Exam<'_> {
                     .collect::<Vec<_>>(),
             )
         };
-        let rows = crate::parallel::map(
+        let rows = crate::control::parallel::map(
             stored.len() + count,
             self.jobs,
             state,

@@ -33,6 +33,18 @@ impl Oracle {
         Self { reach: Mutex::new(reach), troubles: Mutex::default() }
     }
 
+    /// Gives the reference all the time that a judge would.
+    pub fn patient(task: &Task, cast: &Cast) -> Self {
+        Self::new(
+            task,
+            cast,
+            cast.reference
+                .as_ref()
+                .map_or(task.limits(), |reference| reference.allowance(task.limits()))
+                .time,
+        )
+    }
+
     pub fn reach(&self) -> MutexGuard<'_, Reach> {
         self.reach.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }

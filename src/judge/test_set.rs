@@ -1,6 +1,6 @@
 //! A fixed set of distinct cases that depends on the description and the seed alone.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use arbitrary::Unstructured;
@@ -8,11 +8,13 @@ use foldhash::HashSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::worker::HOPELESS;
+use crate::control::interrupt;
 use crate::description::MAX_VALUES;
 use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
 use crate::referee::{Input, Referee, Warmth};
 
+/// How long to go without a single valid case before giving up.
+pub const HOPELESS: Duration = Duration::from_secs(2);
 /// The largest cases together get about this many values, and so do the middle-sized.
 const LARGE_VALUES: u64 = 8_000_000;
 /// After this many repeats in a row, the problem is taken to have no more inputs.
@@ -67,7 +69,7 @@ impl<'a> TestSet<'a> {
             };
             // The clock decides only when to give up, never which case comes next.
             match refusal {
-                _ if super::interrupt::is_requested() => bail!("interrupted"),
+                _ if interrupt::is_requested() => bail!("interrupted"),
                 Some(error) if start.elapsed() > HOPELESS && self.seen.is_empty() => {
                     return Err(error);
                 }

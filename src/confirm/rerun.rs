@@ -4,8 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::oracle::Oracle;
-use crate::referee::{Input, Player, Referee, Trial, Verdict, Warmth, on_input};
+use crate::referee::{Input, Oracle, Player, Referee, Trial, Verdict, Warmth, on_input};
 use crate::run::Ending;
 
 /// A failing run.
