@@ -1,4 +1,4 @@
-//! Random changes to a case that was worth keeping.
+//! Random changes to a case, for searching near one that fails.
 
 use super::{Dimension, Draft, Labels};
 use crate::case::Case;

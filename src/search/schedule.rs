@@ -12,10 +12,6 @@ pub enum Source {
     Probes,
     /// The generator, within one class of sizes.
     Class(usize),
-    /// Variations on cases with notable answers.
-    Answers,
-    /// Variations on the slowest case.
-    Slowest,
     /// Seeds that set a record, again at the largest size.
     Regrow,
     /// One of the user's generators.
@@ -48,20 +44,14 @@ impl Schedule {
             // A debt to start with holds large cases back until the small ones have had their turn.
             let debt = (values as f64 * 1e-6).min(0.02);
             let share = if class + 1 == classes.len() {
-                10.0
+                12.0
             } else {
                 f64::min(16.0 / classes.len() as f64, 2.0)
             };
             open(Source::Class(class), debt, share);
         }
-        for (technique, source, share) in [
-            (Technique::Answers, Source::Answers, 2.0),
-            (Technique::Slowest, Source::Slowest, 2.0),
-            (Technique::Regrow, Source::Regrow, 8.0),
-        ] {
-            if uses(technique) {
-                open(source, 0.01, share);
-            }
+        if uses(Technique::Feedback) {
+            open(Source::Regrow, 0.01, 8.0);
         }
         let programs = search.cast.generators.len();
         (0..programs)

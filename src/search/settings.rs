@@ -7,9 +7,7 @@ use std::time::Duration;
 pub enum Technique {
     Shapes,
     Listing,
-    Answers,
-    Slowest,
-    Regrow,
+    Feedback,
     /// Leaves uniform random cases.
     All,
 }

@@ -9,13 +9,12 @@ use foldhash::quality::FixedState;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::feedback::{Feedback, Sizes};
+use super::feedback::{Feedback, Growth};
 use super::schedule::{Schedule, Source};
 use super::tally::Tally;
 use super::{Search, Technique};
 use crate::confirm::{Finding, confirm};
 use crate::description::MAX_VALUES;
-use crate::edit::{Dimension, mutate};
 use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
 use crate::judge::HOPELESS;
 use crate::referee::{Input, Player, Referee, Verdict, Warmth};
@@ -33,7 +32,6 @@ pub struct Worker<'s, 'a> {
     feedback: Feedback,
     /// The seed and the class that the case in hand came from.
     recipe: Option<(u64, usize)>,
-    dimensions: Vec<Dimension>,
     obstacle: Option<Discard>,
     objection: Option<String>,
     /// Attempts since the last one that gave a new case.
@@ -61,9 +59,6 @@ impl<'s, 'a> Worker<'s, 'a> {
             listed: (0, None),
             feedback: Feedback::default(),
             recipe: None,
-            dimensions: generator.map_or(Vec::new(), |generator| {
-                Dimension::all(generator.description.syntax(), &generator.plan)
-            }),
             obstacle: None,
             objection: None,
             idle: 0,
@@ -124,60 +119,49 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     fn turn(&mut self, source: Source) -> Result<Option<Finding>> {
-        let promising =
-            if source == Source::Regrow { self.feedback.take_promising() } else { None };
-        let seed = promising.map_or_else(|| self.rng.random(), |(seed, _)| seed);
-        let bytes = seed.to_le_bytes();
-        let entropy = &mut Entropy::new(Unstructured::new(&bytes));
+        let (seed, own) = (self.rng.random(), self.search.task.own_generator());
         self.recipe = None;
-        let case = match (source, self.search.task.own_generator()) {
-            (Source::Listing, _) => return self.list(),
-            (Source::Probes, _) if !self.search.oracle.reach().is_growing() => {
-                return self.close(source);
-            }
-            (Source::Probes, own) => {
-                let probed = self
-                    .search
-                    .oracle
-                    .probe(&mut self.referee, entropy, false)?
-                    .filter(|_| own.is_some());
-                return probed
-                    .map_or(Ok(None), |(input, expected)| self.judge(input, Some(expected)));
+        match (source, own) {
+            (Source::Listing, _) => self.list(),
+            (Source::Probes, _) if !self.search.oracle.reach().is_growing() => self.close(source),
+            (Source::Probes, _) => {
+                let probed = self.search.oracle.probe(
+                    &mut self.referee,
+                    &mut Entropy::seeded(seed),
+                    false,
+                )?;
+                probed
+                    .filter(|_| own.is_some())
+                    .map_or(Ok(None), |(input, expected)| self.judge(input, Some(expected)))
             }
             (Source::Program(program), _) => {
-                let input = self.referee.generate(program, self.rng.random())?;
+                let input = self.referee.generate(program, seed)?;
                 let narrowed = self
                     .search
                     .task
                     .generator
                     .as_ref()
                     .filter(|_| !self.search.task.overrides.conditions.is_empty());
-                return if narrowed
-                    .is_some_and(|narrowed| narrowed.description.read(&input.text).is_err())
+                if narrowed.is_some_and(|narrowed| narrowed.description.read(&input.text).is_err())
                 {
                     self.discard()
                 } else {
                     self.examine(input)
-                };
+                }
             }
             (Source::Class(class), Some(generator)) => {
                 self.recipe = (class + 1 < generator.classes.len()).then_some((seed, class));
                 let scale = self.scale(generator, class);
-                self.generate(generator, entropy, &scale)
+                self.generate(generator, seed, &scale)
             }
-            (Source::Regrow, Some(generator)) => promising.and_then(|(_, sizes)| {
-                let aim = if sizes == Sizes::AllLargest { Aim::Largest } else { Aim::Varied };
-                self.generate(generator, entropy, &Scale::new(MAX_VALUES, aim))
-            }),
-            (Source::Answers, _) => self
-                .feedback
-                .interesting(entropy)
-                .and_then(|case| mutate(entropy, &self.dimensions, case)),
-            (Source::Slowest | Source::Class(_) | Source::Regrow, _) => {
-                self.feedback.slowest().and_then(|case| mutate(entropy, &self.dimensions, case))
+            (Source::Regrow, Some(generator)) => {
+                self.feedback.take().map_or(Ok(None), |(seed, growth)| {
+                    let aim = if growth == Growth::AllLargest { Aim::Largest } else { Aim::Varied };
+                    self.generate(generator, seed, &Scale::new(MAX_VALUES, aim))
+                })
             }
-        };
-        case.map_or(Ok(None), |case| self.examine(case.into()))
+            (Source::Class(_) | Source::Regrow, None) => self.close(source),
+        }
     }
 
     fn scale(&mut self, generator: &Generator, class: usize) -> Scale {
@@ -205,13 +189,16 @@ impl<'s, 'a> Worker<'s, 'a> {
     fn generate(
         &mut self,
         generator: &Generator,
-        entropy: &mut Entropy,
+        seed: u64,
         scale: &Scale,
-    ) -> Option<crate::Case> {
-        let generated =
-            generator.generate(entropy, scale).map_err(|obstacle| self.obstacle = Some(obstacle));
-        self.tally.discarded += u64::from(generated.is_err());
-        generated.ok().map(|generated| generated.case)
+    ) -> Result<Option<Finding>> {
+        match generator.generate(&mut Entropy::new(Unstructured::new(&seed.to_le_bytes())), scale) {
+            Ok(generated) => self.examine(generated.case.into()),
+            Err(obstacle) => {
+                self.obstacle = Some(obstacle);
+                self.discard()
+            }
+        }
     }
 
     fn discard(&mut self) -> Result<Option<Finding>> {
@@ -291,13 +278,14 @@ impl<'s, 'a> Worker<'s, 'a> {
                 Finding { input, expected, trial },
             );
         }
-        if let Some(case) = &input.case {
-            self.feedback.offer_time(case, trial.outcome.time);
-            let answer = expected.as_deref().unwrap_or(&trial.outcome.stdout);
-            self.feedback.offer_answer(case, answer);
-            if let Some((seed, class)) = self.recipe {
-                self.feedback.offer_seed(seed, class, case.size(), trial.outcome.time, answer);
-            }
+        if let Some((seed, class)) = self.recipe {
+            self.feedback.offer(
+                seed,
+                class,
+                input.size(),
+                trial.outcome.time,
+                expected.as_deref().unwrap_or(&trial.outcome.stdout),
+            );
         }
         Ok(None)
     }
