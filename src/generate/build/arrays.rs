@@ -124,7 +124,7 @@ impl<'a> Builder<'a, '_> {
         let cap = self.scale.cap(Axis::Length(field.var));
         Ok((
             self.apart(true, |builder| {
-                (0..rows).map(|_| builder.length(range, cap, fits, false, round.retries)).collect()
+                (0..rows).map(|_| builder.length(range, cap, fits, None, round.retries)).collect()
             }),
             true,
         ))

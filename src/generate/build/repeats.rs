@@ -43,7 +43,7 @@ impl<'a> Builder<'a, '_> {
             Outlook::new(self.syntax, self.plan, &mut self.known, body, (0, 0)).least_values(None);
         let least = least.unwrap_or(1).clamp(1, MAX_VALUES.into()) as u64;
         let mut accounts = self.accounts(outer, body);
-        let count = self.round_count(outer, body, spare / least, &accounts)?;
+        let count = self.round_count(outer, body, (spare, least), &accounts)?;
         accounts
             .iter_mut()
             .for_each(|account| account.even_share = account.remaining.high / count.max(1) as i128);
@@ -85,7 +85,7 @@ impl<'a> Builder<'a, '_> {
         &mut self,
         outer: &Round<'a>,
         body: BlockId,
-        fits: u64,
+        (spare, least_values): (u64, u64),
         accounts: &[Account],
     ) -> Built<usize> {
         let (block, plan, scope) =
@@ -100,12 +100,17 @@ impl<'a> Builder<'a, '_> {
                 .map(|account| account.remaining.high / account.per_round.low);
             let range = Interval::new(least as i128, affordable.fold(most as i128, i128::min))
                 .meet(allowed(scope, &plan.round_limits));
-            let counts_tests = self.plan.has_sizes(self.syntax, body);
+            let most_values = Estimator::new(self.syntax, &self.known, body)
+                .values()
+                .high
+                .clamp(1, MAX_VALUES.into()) as u64;
+            let fits_in_full =
+                self.plan.has_sizes(self.syntax, body).then_some(spare / most_values);
             self.length(
                 range,
                 self.scale.cap(Axis::Rounds(body)),
-                fits,
-                counts_tests,
+                spare / least_values,
+                fits_in_full,
                 outer.retries,
             )
         };

@@ -127,13 +127,14 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// A length in `allowed`, for a row or a repeat that no variable sizes. `fits` is what the budget allows.
+    /// A length in `allowed`, for a row or a repeat that no variable sizes. The budget allows
+    /// `fits` elements; if they vary in size, it allows `fits_in_full` of the largest.
     pub(super) fn length(
         &mut self,
         allowed: Interval,
         cap: u64,
         fits: u64,
-        counts_tests: bool,
+        fits_in_full: Option<u64>,
         retries: usize,
     ) -> usize {
         let (least, most) = allowed.saturate();
@@ -141,11 +142,11 @@ impl<'a> Builder<'a, '_> {
         self.capped |= self.scale.values >= MAX_VALUES && most > fits as i64;
         let alone = most.min(fits as i64).max(least);
         let mut choices = Choices::simple(least, alone);
-        if counts_tests {
-            (choices.balanced, choices.yielding) =
-                ((fits.isqrt() as i64).clamp(least, alone), least);
+        if let Some(full) = fits_in_full {
+            [choices.balanced, choices.yielding] =
+                [fits.isqrt().max(full), full].map(|count| (count as i64).clamp(least, alone));
         }
-        self.choose(choices, counts_tests, retries) as usize
+        self.choose(choices, fits_in_full.is_some(), retries) as usize
     }
 
     /// What is left of the round's budget once all from `place` on has its least.
