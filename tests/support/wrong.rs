@@ -18,7 +18,7 @@ pub fn all() -> Vec<Wrong> {
         wrong("rows_in_64_bits", cheese().solution(rows_in_64_bits), 198),
         wrong("lakes_are_land", garden().solution(lakes_are_land), 4),
         wrong("first_spots_only", garden().solution(first_spots_only), 4),
-        wrong("flowers_in_three_bits", garden().solution(flowers_in_three_bits), 16),
+        wrong("flowers_in_two_bits", garden().solution(flowers_in_two_bits), 8),
     ]
 }
 
@@ -57,6 +57,6 @@ fn first_spots_only(case: &Case) -> u32 {
     bloom(case, |&cell| if cell == 2 && fluids.next().is_none() { 1 } else { cell })
 }
 
-fn flowers_in_three_bits(case: &Case) -> u32 {
-    bloom(case, |&cell| cell) % 8
+fn flowers_in_two_bits(case: &Case) -> u32 {
+    bloom(case, |&cell| cell) % 4
 }
