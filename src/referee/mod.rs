@@ -213,7 +213,7 @@ impl<'a> Referee<'a> {
         actual: &[u8],
         warmth: Warmth,
     ) -> Result<(Verdict, Option<String>)> {
-        let Some(checker) = &mut self.checker else {
+        let Some(checker) = self.checker.as_mut().filter(|_| expected != actual) else {
             let agrees = self.task.comparison.first_difference(expected, actual).is_none();
             return Ok((if agrees { Verdict::Accepted } else { Verdict::WrongAnswer }, None));
         };

@@ -251,7 +251,7 @@ impl<'a> Search<'a> {
             }
             let elapsed = start.elapsed();
             let found = found.and_then(|found| {
-                if found.is_none() && !interrupt::is_requested() {
+                if found.is_none() && !self.stopped.load(Relaxed) && !interrupt::is_requested() {
                     worker.give_up().map(|()| None)
                 } else {
                     Ok(found)

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
-use super::{Attempt, Test, shrink};
+use super::{Attempt, Test, is_smaller, shrink};
 use crate::case::Case;
 use crate::edit::{Dimension, mutate};
-use crate::generate::{Aim, Entropy, Generator, Scale};
+use crate::generate::{Aim, Entropy, Generator, Measure, Scale};
 
 /// How long to go on without a gain: for `most` candidates, or once `time` is up, for `least`.
 #[derive(Clone, Copy)]
@@ -43,13 +43,7 @@ pub fn search_again(
     {
         let size = best.size();
         let candidate = match entropy.below(4) {
-            0 | 1 => {
-                let budget = entropy.pick(&[size - size.min(1), size * 3 / 4, size * 9 / 10]);
-                generator
-                    .generate(&mut entropy, &Scale::new(budget as u64, Aim::Varied))
-                    .ok()
-                    .map(|generated| generated.case)
-            }
+            0 | 1 => fresh(generator, &mut entropy, &best).filter(|case| is_smaller(case, &best)),
             _ => mutate(&mut entropy, &dimensions, &walker),
         };
         let is_new = |case: &Case| {
@@ -58,7 +52,7 @@ pub fn search_again(
         let Some(candidate) = candidate.filter(is_new) else {
             // Few cases may be left below the best.
             duds += 1;
-            candidates += usize::from(duds % 4 == 0);
+            candidates += usize::from(duds % 16 == 0);
             continue;
         };
         candidates += 1;
@@ -68,23 +62,47 @@ pub fn search_again(
                 best = shrink(generator, candidate, test);
                 (walker, since, candidates) = (best.clone(), Instant::now(), 0);
             }
-            Attempt::Fails => walker = candidate,
+            Attempt::Fails => {
+                if is_smaller(&candidate, &best) {
+                    best = shrink(generator, candidate.clone(), test);
+                }
+                walker = candidate;
+            }
             Attempt::Passes | Attempt::Invalid => {}
         }
     }
 }
 
-/// Dropping elements finds the minimum of a very short list, and of one that fails for its length
-/// alone. On a grid it does not, because a row cannot go without moving all that is past it.
+/// A case with fewer values than `best`, or with as many and smaller ones.
+fn fresh(generator: &Generator, entropy: &mut Entropy, best: &Case) -> Option<Case> {
+    let size = best.size() as u64;
+    let mut scale = Scale::new(
+        entropy.pick(&[size.saturating_sub(1), size * 3 / 4, size * 9 / 10]),
+        Aim::Varied,
+    );
+    if entropy.one_in(if size < 20 { 2 } else { 8 }) {
+        let caps = Measure::filled(best.syntax(), size + entropy.any_scale(4 * size));
+        scale = Scale {
+            values: size,
+            aim: entropy.pick(&[Aim::Varied, Aim::Uniform]),
+            caps: Some(caps),
+        };
+    }
+    generator.generate(entropy, &scale).ok().map(|generated| generated.case)
+}
+
+/// The passes find the minimum of a very short list with a number or two that matter, and of a case
+/// that fails for its length alone. On a grid they do not: a row cannot go without moving all past it.
 fn may_gain(generator: &Generator, case: &Case) -> bool {
-    const FEW: u64 = 3;
+    const FEW: usize = 3;
     let variables = &case.syntax().variables;
-    let has_content = |var: usize| {
+    let content = |var: usize| {
         let floor = generator.plan.floor(var);
-        !generator.plan.roles[var].is_size()
-            && (0..case.columns[var].cells.len()).any(|cell| case.value(var, cell) != floor)
+        (0..case.columns[var].cells.len()).filter(|&cell| case.value(var, cell) != floor).count()
     };
-    let spare = (case.size() as u64).saturating_sub(generator.least_values);
+    let content: usize =
+        (0..variables.len()).filter(|&var| !generator.plan.roles[var].is_size()).map(content).sum();
+    let spare = case.size().saturating_sub(generator.least_values as usize);
     let slack = if variables.iter().any(|variable| variable.rank == 2) { 0 } else { FEW };
-    spare > slack && (0..variables.len()).any(has_content)
+    content >= FEW || (spare > slack && content > 0)
 }

@@ -76,6 +76,7 @@ pub fn drop_runs(shrinker: &mut Shrinker, thorough: bool) -> Progress {
                 Some(false)
             },
         )?;
+
         // Halving misses what only goes in pairs at an odd offset, such as "()" or two rows of a maze.
         for start in (0..shrinker.len(site).saturating_sub(1)).rev().filter(|_| patience == SHORT) {
             if start + 2 <= shrinker.len(site) {

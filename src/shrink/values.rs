@@ -13,6 +13,8 @@ use crate::edit::Draft;
 /// Moves that cost runs for each cell, or for each pair, are kept to this many cells.
 const MANY: usize = 64;
 const FEW: usize = 8;
+/// Below a number this small, every other is tried.
+const NEAR: i64 = 40;
 
 type Cell = (VarId, usize);
 
@@ -272,6 +274,14 @@ pub fn lower_each(shrinker: &mut Shrinker, _: bool) -> Progress {
                 gained = true;
             }
             gained |= shrinker.slide(&[cell], &[])?;
+            // Bisection assumes a threshold. A failure that depends on remainders has none.
+            let near = shrinker
+                .value(cell)
+                .and_then(|value| value.as_int())
+                .filter(|value| (4..=NEAR).contains(value) && cells.len() <= FEW);
+            for value in 3..near.unwrap_or(0) {
+                gained |= shrinker.assign([(cell, Number::Int(value))])?;
+            }
             // The other side of zero may have a nearer value that works.
             if let Some(value) =
                 shrinker.value(cell).filter(|_| shrinker.generator.plan.ranges[var].low < 0)
@@ -290,6 +300,9 @@ pub fn transfer(shrinker: &mut Shrinker, _: bool) -> Progress {
     let is_quantity =
         |&(var, _): &Cell| shrinker.generator.plan.roles[var] == crate::generate::Role::Value;
     let cells: Vec<Cell> = cells.into_iter().filter(is_quantity).collect();
-    let mut pairs = pairs(if cells.len() <= FEW { &cells } else { &[] });
+    let is_negative = |cell: Cell| shrinker.value(cell) < Some(ZERO);
+    let pairs = pairs(if cells.len() <= FEW { &cells } else { &[] })
+        .filter(|&[from, to]| is_negative(from) == is_negative(to));
+    let mut pairs = pairs.collect::<Vec<_>>().into_iter();
     pairs.try_fold(false, |gained, [from, to]| Some(shrinker.slide(&[from], &[to])? | gained))
 }

@@ -256,6 +256,15 @@ impl<'a> Parser<'a> {
 
     pub(super) fn one_value(&mut self) -> Result<Domain> {
         let value = self.single()?;
+        if let Node::Symbol(word) = &value.node
+            && !is_one_word(self.syntax.spell(word))
+        {
+            return Err(Mistake::new(
+                &value.span,
+                "a word has no blank at either end, and is not empty",
+            )
+            .help("for an empty line, write `blank`"));
+        }
         Ok(Domain { span: value.span.clone(), members: Members::One(value) })
     }
 
@@ -290,13 +299,12 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> Result<i64> {
-        match self.peek() {
-            Token::Text(word) if !word.is_empty() && word.trim() == word => {
-                self.at += 1;
-                Ok(self.intern(word))
-            }
-            _ => Err(self.unexpected("a word in quotes, with no blank at either end")),
-        }
+        let word = if let Token::Text(word) = self.peek() { Some(self.intern(word)) } else { None };
+        let word = word
+            .filter(|word| is_one_word(self.syntax.spell(word)))
+            .ok_or_else(|| self.unexpected("a word in quotes, with no blank at either end"))?;
+        self.at += 1;
+        Ok(word)
     }
 
     fn integer_or_range(&mut self) -> Result<(Expr, Expr)> {
@@ -334,6 +342,12 @@ impl<'a> Parser<'a> {
 fn constant(number: Number, span: Span) -> Expr {
     let base = if number.scale() == 0 { Base::Integer } else { Base::Decimal };
     Expr { node: Node::Number(number), span, ty: Type { base, depth: 0 } }
+}
+
+fn is_one_word(spelling: &[i64]) -> bool {
+    [spelling.first(), spelling.last()]
+        .iter()
+        .all(|end| end.is_some_and(|&end| end != i64::from(b' ')))
 }
 
 fn too_deep(span: &Span) -> Mistake {

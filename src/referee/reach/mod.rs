@@ -245,9 +245,10 @@ impl Reach {
         let is_slow = input.is_some() && !is_first && next.is_none_or(|next| next > self.patience);
         let Some(stage) = self.stages.front() else { return };
         let is_alone = stage.takes_turns || stage.axes.len() == 1;
-        // A slow step of several axes is taken back, so that each can try it alone.
+        // A slow step is taken back unless it is the last, or every later probe would be slow too.
+        let is_last = self.stages.iter().map(|stage| stage.axes.len()).sum::<usize>() == 1;
         let grew = input
-            .filter(|_| time.is_some() && (is_alone || !is_slow))
+            .filter(|_| time.is_some() && (is_last || !is_slow))
             .is_some_and(|input| self.include(input));
         if !is_slow {
             self.last_time = time.unwrap_or(self.last_time);
