@@ -99,6 +99,7 @@ fn an_error_names_the_line_the_column_and_the_rule() {
     ] {
         assert_eq!(error(source, input), message);
     }
+    assert!(error(QUERIES, "1 5\rab\r0 0\r").contains("lone carriage return"));
     assert!(
         error(QUERIES, "1 5\nab\npop\n0 0\n")
             .starts_with("3:1: found `pop`, which fits none of the alternatives")

@@ -24,6 +24,9 @@ pub(crate) use syntax::*;
 /// No generated case has more values than this.
 pub(crate) const MAX_VALUES: u64 = 10_000_000;
 
+pub(crate) const LONE_CR: &str =
+    "the lines end in a lone carriage return; save the file with LF or CRLF";
+
 /// What a problem's input looks like: the source of its parser, generator and shrinker.
 ///
 /// Clones are cheap.

@@ -42,6 +42,7 @@ fn common_mistakes_get_advice_that_fits() {
         ("S[3] in [01]\nwhere count(S, 1) = 2", "put it in quotes"),
         ("x in 0..0.5", "decimals 1..3"),
         ("op = \" add\"", "no blank at either end"),
+        ("a in 1..2\rb in 1..2\r", "lone carriage return"),
         ("c in [z-a]", "write `a-z`"),
         ("S[3] in [a-z", "end it with `]`"),
         ("A[1..3] in 1..9, k in 1..2", "must come last"),

@@ -1,7 +1,9 @@
 //! Splits a description into lines of tokens.
 
 use super::Result;
-use crate::description::{MAX_DIGITS, Mistake, Number, Set, Span, TOO_LARGE, power_of_ten};
+use crate::description::{
+    LONE_CR, MAX_DIGITS, Mistake, Number, Set, Span, TOO_LARGE, power_of_ten,
+};
 
 pub const KEYWORDS: [&str; 10] =
     ["in", "repeat", "as", "until", "eof", "where", "blank", "decimals", "and", "or"];
@@ -49,6 +51,9 @@ pub struct Line<'a> {
 
 /// The lines that hold something other than blanks and comments.
 pub fn lex(source: &str) -> Result<Vec<Line<'_>>> {
+    if let Some(end) = source.trim_end().find('\r').filter(|_| !source.contains('\n')) {
+        return Err(Mistake::new(&(end..end), LONE_CR));
+    }
     let mut lines = Vec::new();
     let mut start = 0;
     for text in source.split('\n') {
