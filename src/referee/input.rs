@@ -38,10 +38,7 @@ impl Input {
 
     /// The text without trailing blanks and with one final newline, as a strict validator wants it.
     pub fn trimmed(&self) -> Self {
-        let lines = self.text.trim_ascii_end().split(|&byte| byte == b'\n');
-        Self::plain(
-            lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect(),
-        )
+        Self::plain([without_trailing_blanks(&self.text), b"\n".to_vec()].concat())
     }
 
     /// On a large input, starting a process costs next to nothing, and saves confirming the run.
@@ -55,4 +52,13 @@ impl Input {
             || self.text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
         self.case.as_ref().map_or_else(words, Case::size)
     }
+}
+
+/// No blank at the end of a line, and no line end after the last.
+pub fn without_trailing_blanks(text: &[u8]) -> Vec<u8> {
+    text.trim_ascii_end()
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end)
+        .collect::<Vec<_>>()
+        .join(&b'\n')
 }

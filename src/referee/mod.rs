@@ -217,7 +217,10 @@ impl<'a> Referee<'a> {
             let agrees = self.task.comparison.first_difference(expected, actual).is_none();
             return Ok((if agrees { Verdict::Accepted } else { Verdict::WrongAnswer }, None));
         };
-        let files = [("input", &input.text[..]), ("output", actual), ("answer", expected)];
+        // Judges trim both, and checkers that read line ends exactly rely on it.
+        let unmarked = expected.strip_prefix("\u{feff}".as_bytes()).unwrap_or(expected);
+        let [actual, expected] = [actual, unmarked].map(input::without_trailing_blanks);
+        let files = [("input", &input.text[..]), ("output", &actual), ("answer", &expected)];
         let job =
             Job { args: &files.map(|(name, _)| name), files: &files, ..Job::new(&[], GENEROUS) };
         // testlib's codes: wrong answer, presentation error, extra output, points and early end of file.
@@ -236,7 +239,7 @@ impl<'a> Referee<'a> {
         }
         // A checker that crashes with code 1, as a Python one does, would refuse the reference too.
         if warmth == Warmth::Cold {
-            let files = [files[0], ("output", expected), files[2]];
+            let files = [files[0], ("output", &expected), files[2]];
             let own = checker.run_cold(&Job { files: &files, ..job })?;
             if own.ending != Ending::Success {
                 bail!(failure(

@@ -109,6 +109,18 @@ fn a_checker_accepts_any_right_answer_and_its_own_failure_is_no_verdict() {
 }
 
 #[test]
+fn a_checker_sees_outputs_without_trailing_blanks() {
+    let exact = "import sys\nsys.exit([open(path, newline='').read() for path in sys.argv[2:]] != ['1\\n2'] * 2)\n";
+    let files = [
+        ("a.spec", "n in 1..3"),
+        ("check.py", exact),
+        ("a.py", "print('1 \\n2 \\n')"),
+        ("b.py", "print('1\\r\\n2')"),
+    ];
+    Folder::with(&files).expect(0, "banrye stress a.spec a.py --against b.py --checker check.py");
+}
+
+#[test]
 fn a_special_judge_with_no_checker_gives_no_wrong_answer() {
     assert!(
         problem(&[("p/metadata.yaml", "isSpecialJudge: true\n")])
