@@ -216,11 +216,8 @@ impl Shrinking<'_, '_> {
 /// A small counterexample is wanted at once; a large one has more to gain.
 fn patience(size: usize, is_cold: bool) -> Patience {
     match size {
-        0..100 => Patience {
-            least: if is_cold { 1500 } else { 300 },
-            most: 6000,
-            time: Duration::from_millis(150),
-        },
+        0..100 if is_cold => Patience { least: 1500, most: 6000, time: Duration::from_millis(500) },
+        0..100 => Patience { least: 300, most: 6000, time: Duration::from_millis(150) },
         100..10_000 => Patience { least: 100, most: 100_000, time: Duration::from_secs(3) },
         _ => Patience { least: 0, most: 50, time: Duration::from_secs(1) },
     }

@@ -170,11 +170,8 @@ impl Problem {
         };
         let shrunk = shrink(&self.generator, case.clone(), &mut test);
         // Counted in candidates alone, so that a seed always ends in the same fixture.
-        let patience = Patience {
-            least: 20_000.min(2_000_000 / shrunk.size().max(1)),
-            most: 0,
-            time: Duration::ZERO,
-        };
+        let most = 20_000.min(2_000_000 / shrunk.size().max(1));
+        let patience = Patience { least: most, most, time: SHRINK_TIME };
         search_again(&self.generator, shrunk, 0, patience, &mut test);
         let (case, Disagreement { expected, actual }) = best;
         let fixture = self

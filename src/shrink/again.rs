@@ -14,7 +14,8 @@ use crate::case::Case;
 use crate::edit::{Dimension, mutate};
 use crate::generate::{Aim, Entropy, Generator, Measure, Scale};
 
-/// How long to go on without a gain: for `most` candidates, or once `time` is up, for `least`.
+/// How long to go on without a gain: for `most` candidates, or until `time` is up. Slow programs
+/// get up to ten times as long to reach `least`.
 #[derive(Clone, Copy)]
 pub struct Patience {
     pub least: usize,
@@ -38,8 +39,8 @@ pub fn search_again(
     // Wanders among failing cases of the best size, one of which may have a row or an element to spare.
     let mut walker = best.clone();
     let (mut since, mut candidates, mut duds) = (Instant::now(), 0, 0);
-    while candidates < patience.least
-        || (candidates < patience.most && since.elapsed() < patience.time)
+    while candidates < patience.most
+        && since.elapsed() < patience.time * if candidates < patience.least { 10 } else { 1 }
     {
         let size = best.size();
         let candidate = match entropy.below(4) {

@@ -48,9 +48,10 @@ const QUICK: [Pass; 5] =
     [values::flatten, lists::join, lists::drop_runs, values::compress, values::zero_runs];
 
 /// Ways out of a local minimum. They cost more runs, so the first that gains hands back to `QUICK`.
-const THOROUGH: [Pass; 10] = [
+const THOROUGH: [Pass; 11] = [
     lists::drop_runs,
     lists::drop_and_raise,
+    values::try_small,
     values::lower_equal,
     values::shift,
     values::zero_runs,

@@ -13,8 +13,8 @@ use crate::edit::Draft;
 /// Moves that cost runs for each cell, or for each pair, are kept to this many cells.
 const MANY: usize = 64;
 const FEW: usize = 8;
-/// Below a number this small, every other is tried.
-const NEAR: i64 = 40;
+/// Numbers up to this are tried one by one.
+const SMALL: i64 = 24;
 
 type Cell = (VarId, usize);
 
@@ -255,6 +255,18 @@ fn pairs(cells: &[Cell]) -> impl Iterator<Item = [Cell; 2]> {
         .flat_map(|(index, &one)| cells[index + 1..].iter().map(move |&other| [one, other]))
 }
 
+/// Bisection needs a threshold, and a failure that depends on remainders has none. Small numbers are
+/// also the quickest for a brute force, so this goes first.
+pub fn try_small(shrinker: &mut Shrinker, _: bool) -> Progress {
+    let (cells, mut gained) = (shrinker.numeric_cells(), false);
+    for &cell in cells.iter().filter(|_| cells.len() <= FEW / 2) {
+        for value in 3..=shrinker.value(cell).map_or(0, |value| value.saturate()).min(SMALL) {
+            gained |= shrinker.assign([(cell, Number::Int(value))])?;
+        }
+    }
+    Some(gained)
+}
+
 pub fn lower_each(shrinker: &mut Shrinker, _: bool) -> Progress {
     let mut gained = false;
     for var in shrinker.variables() {
@@ -274,14 +286,6 @@ pub fn lower_each(shrinker: &mut Shrinker, _: bool) -> Progress {
                 gained = true;
             }
             gained |= shrinker.slide(&[cell], &[])?;
-            // Bisection assumes a threshold. A failure that depends on remainders has none.
-            let near = shrinker
-                .value(cell)
-                .and_then(|value| value.as_int())
-                .filter(|value| (4..=NEAR).contains(value) && cells.len() <= FEW);
-            for value in 3..near.unwrap_or(0) {
-                gained |= shrinker.assign([(cell, Number::Int(value))])?;
-            }
             // The other side of zero may have a nearer value that works.
             if let Some(value) =
                 shrinker.value(cell).filter(|_| shrinker.generator.plan.ranges[var].low < 0)
