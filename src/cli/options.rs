@@ -48,7 +48,7 @@ pub struct RunOptions {
     /// The solution's exact memory limit [default: the problem's or 512, with the language's allowance]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..1 << 24))]
     memory_limit: Option<u64>,
-    /// Where counterexamples are kept [default: fixtures/<problem>]
+    /// Where counterexamples are kept [default: fixtures/PROBLEM]
     #[arg(long, value_name = "DIR")]
     fixtures: Option<PathBuf>,
     /// Start a fresh process for every case
