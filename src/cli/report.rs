@@ -12,6 +12,7 @@ use super::output::{
 use super::show;
 use crate::compare::{excerpt, printable};
 use crate::confirm::{Counterexample, Finding};
+use crate::control::interrupt;
 use crate::picture::Page;
 use crate::referee::{Verdict, last_lines};
 use crate::run::Ending;
@@ -240,13 +241,15 @@ pub fn pass(
         warnings.push(format!("{} of {} answers were `{answer}`, so little was tested; --where can steer towards other cases", grouped(count), grouped(tally.compared)));
     }
     lines.extend(warnings.iter().map(|warning| format!("{WARN}warning:{WARN:#} {warning}")));
+    let word = if interrupt::is_requested() {
+        format!("{WARN}Interrupted{WARN:#}")
+    } else {
+        format!("{GOOD}Passed{GOOD:#}")
+    };
     let headline = match tally.cases {
-        0 => format!(
-            "{GOOD}Passed{GOOD:#}: no counterexample in {}.",
-            counted(stored, "stored case")
-        ),
+        0 => format!("{word}: no counterexample in {}.", counted(stored, "stored case")),
         cases => format!(
-            "{GOOD}Passed{GOOD:#}: no counterexample in {} ({:.1} s, seed {}).",
+            "{word}: no counterexample in {} ({:.1} s, seed {}).",
             counted(cases, "case"),
             report.time.as_secs_f64(),
             settings.seed

@@ -12,8 +12,8 @@ use rerun::check_steadiness;
 pub use rerun::{Finding, confirm};
 
 use crate::control::{Progress, interrupt};
-use crate::referee::{Input, Oracle, Player, Referee, Verdict, Warmth};
-use crate::run::{Diagnosis, cancelled};
+use crate::referee::{GENEROUS, Input, Oracle, Player, Referee, Verdict, Warmth};
+use crate::run::{Diagnosis, Limits, cancelled};
 use crate::shrink::{self, Patience};
 use crate::task::Solver;
 
@@ -120,9 +120,7 @@ impl Shrinking<'_, '_> {
     fn diagnose(&self, finding: &Finding, solution: &Player) -> Result<[Option<Diagnosis>; 2]> {
         let verdict = finding.trial.verdict;
         let programs = [
-            self.solver
-                .program()
-                .filter(|_| verdict != Verdict::TimeLimit || finding.input.size() < 1000),
+            self.solver.program(),
             self.referee
                 .cast
                 .reference
@@ -130,12 +128,11 @@ impl Shrinking<'_, '_> {
                 .and_then(Solver::program)
                 .filter(|_| matches!(verdict, Verdict::WrongAnswer | Verdict::Flaky)),
         ];
+        // A timeout has used enough time already, and what causes one is wrong from early on.
+        let time = solution.limits.time / if verdict == Verdict::TimeLimit { 8 } else { 1 };
         let limits = [
-            solution.limits,
-            crate::run::Limits {
-                time: self.oracle.reach().patience * 2,
-                ..crate::referee::GENEROUS
-            },
+            Limits { time, ..solution.limits },
+            Limits { time: self.oracle.reach().patience * 2, ..GENEROUS },
         ];
         let explain = |(): &mut (), which: usize| {
             programs[which]

@@ -11,7 +11,7 @@ pub use test_set::{HOPELESS, TestSet};
 
 use crate::control::Progress;
 use crate::referee::stored::Test;
-use crate::referee::{Oracle, Player, Referee, Verdict, Warmth, last_lines};
+use crate::referee::{GENEROUS, Oracle, Player, Referee, Verdict, Warmth, last_lines};
 use crate::run::{Ending, Limits};
 use crate::task::{Cast, Solver, Task};
 
@@ -78,7 +78,7 @@ impl Exam<'_> {
                 self.progress
                     .say(|| format!("judging: test {} of {}", index + 1, stored.len() + count));
                 if let Some(test) = stored.get(index) {
-                    return Ok(Some((index, self.mark(referee, players, test, None, &timeouts)?)));
+                    return Ok(Some((index, self.mark(referee, players, test, &timeouts)?)));
                 }
                 let (input, number) = {
                     let (set, referee, made) =
@@ -88,10 +88,15 @@ impl Exam<'_> {
                     (input, *made)
                 };
                 let expected = oracle.answer(referee, &input, Warmth::Cold)?;
-                let test = Test { name: format!("generated {number}"), input, expected };
+                let test = Test {
+                    name: format!("generated {number}"),
+                    input,
+                    expected,
+                    is_recorded: false,
+                };
                 anyhow::Ok(Some((
                     stored.len() + number,
-                    self.mark(referee, players, &test, Some(&oracle), &timeouts)?,
+                    self.mark(referee, players, &test, &timeouts)?,
                 )))
             },
         );
@@ -113,13 +118,12 @@ impl Exam<'_> {
         Ok(rows.into_iter().map(|(_, row)| row).collect())
     }
 
-    /// `oracle` is given if the expected answer is only the reference's word.
     fn mark(
         &self,
         referee: &mut Referee,
         players: &mut [Player],
         test: &Test,
-        oracle: Option<&Oracle>,
+
         timeouts: &Mutex<Vec<usize>>,
     ) -> Result<Row> {
         let timeouts = || timeouts.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
@@ -133,12 +137,12 @@ impl Exam<'_> {
         }
         let mut is_compared = test.expected.is_some() && !self.task.lacks_checker();
         let is_wrong = |mark: &&mut Mark| mark.verdict == Verdict::WrongAnswer;
-        if let (Some(oracle), Some(reference)) =
-            (oracle, self.cast.reference.as_ref().and_then(Solver::program))
+        if let Some(reference) =
+            self.cast.reference.as_ref().and_then(Solver::program).filter(|_| !test.is_recorded)
             && marks.iter_mut().flatten().any(|mark| is_wrong(&mark))
             && let Some(diagnosis) = reference.explain(
                 &test.input.text,
-                Limits { time: oracle.reach().patience * 2, ..crate::referee::GENEROUS },
+                Limits { time: reference.allowance(self.task.limits()).time, ..GENEROUS },
             )?
             && diagnosis.undefined
         {

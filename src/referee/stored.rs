@@ -14,6 +14,8 @@ pub struct Test {
     pub name: String,
     pub input: Input,
     pub expected: Option<Vec<u8>>,
+    /// Whether a file gives the answer, and not only the reference.
+    pub is_recorded: bool,
 }
 
 pub struct StoredTests {
@@ -125,7 +127,7 @@ impl Loader<'_, '_> {
             }
             return Ok(Err(format!("{name}: the reference does not give the stored answer")));
         }
-        Ok(Ok(Test { name, input, expected: stored.or(computed) }))
+        Ok(Ok(Test { name, input, is_recorded: stored.is_some(), expected: stored.or(computed) }))
     }
 
     /// The reference's answer. A brute force may well be too slow, even for a sample.

@@ -47,6 +47,7 @@ pub fn cover(
                 name: format!("the counterexample to {}", solution.name()),
                 input,
                 expected,
+                is_recorded: false,
             })?);
         }
     }

@@ -17,8 +17,7 @@ pub struct InputError {
 
 impl InputError {
     pub(super) fn new(input: &[u8], at: usize, message: String) -> Self {
-        let has_lone_cr =
-            memchr::memchr(b'\n', input).is_none() && input[..at].trim_ascii().contains(&b'\r');
+        let has_lone_cr = memchr::memchr(b'\n', input).is_none() && input[..at].contains(&b'\r');
         let message = if has_lone_cr { LONE_CR.to_owned() } else { message };
         let before = input[..at].strip_prefix(BOM).unwrap_or(&input[..at]);
         let line = &before[memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1)..];
