@@ -132,7 +132,7 @@ impl Task {
                 sanitize: self.overrides.sanitize && index < solutions,
                 cold: self.overrides.cold,
             };
-            toolchains.build(&source.path, &options)
+            toolchains.build(&source.path, &options).map_err(with_testlib_advice)
         };
         Ok(crate::control::parallel::map(
             sources.len(),
@@ -141,4 +141,16 @@ impl Task {
             |(), index| build(index),
         ))
     }
+}
+
+fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
+    let said = format!("{error:#}");
+    // As GCC and Clang put it.
+    if !said.contains("testlib.h: No such file") && !said.contains("'testlib.h' file not found") {
+        return error;
+    }
+    anyhow::anyhow!(
+        "{}\nget testlib.h from https://github.com/MikeMirzayanov/testlib and put it beside this file or on the include path, or keep the problem inside its testcase.ac checkout",
+        said.trim_end()
+    )
 }

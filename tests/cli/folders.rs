@@ -121,6 +121,12 @@ fn a_checker_sees_outputs_without_trailing_blanks() {
 }
 
 #[test]
+fn a_missing_testlib_is_reported_with_where_to_get_it() {
+    problem(&[("p/validator.cpp", "#include \"testlib.h\"\n")])
+        .refuses(STRESS, "get testlib.h from");
+}
+
+#[test]
 fn a_special_judge_with_no_checker_gives_no_wrong_answer() {
     assert!(
         problem(&[("p/metadata.yaml", "isSpecialJudge: true\n")])
