@@ -16,7 +16,7 @@ use std::ops::Range;
 pub(crate) use evaluate::Scope;
 pub(crate) use predicates::{border, neighbours};
 pub use read::InputError;
-pub(crate) use read::Strictness;
+pub(crate) use read::{BOM, Strictness};
 
 use crate::description::{BlockId, Choice, Description, Number, Syntax, TOP, VarId};
 

@@ -11,7 +11,8 @@ use crate::compare::clipped;
 use crate::control::{Progress, interrupt};
 use crate::judge::{Exam, Mark, Row};
 use crate::referee::{Referee, Verdict, stored};
-use crate::task::{MB, Needs, Solver};
+use crate::run::MB;
+use crate::task::{Needs, Solver};
 
 /// Judge solutions offline, on the stored cases and a fixed generated set
 #[derive(clap::Args)]

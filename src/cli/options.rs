@@ -7,8 +7,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
+use crate::run::MB;
 use crate::search::{Settings, Shard, Technique};
-use crate::task::{MB, Overrides, Task};
+use crate::task::{Overrides, Task};
 
 #[derive(Args)]
 pub struct ProblemOptions {

@@ -5,11 +5,11 @@ mod display;
 use std::fmt;
 use std::ops::Range;
 
+use crate::case::BOM;
+
 #[cfg(feature = "cli")]
 pub use display::clipped;
 pub use display::{excerpt, printable};
-
-const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// How two outputs are compared. White space only separates tokens.
 #[derive(Clone, Copy, Debug, Default)]

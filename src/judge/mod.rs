@@ -49,11 +49,7 @@ impl Exam<'_> {
     pub fn run(&self, stored: &[Test], seed: u64, count: usize) -> Result<Vec<Row>> {
         let mut referee = Referee::new(self.task, self.cast);
         let oracle = Oracle::patient(self.task, self.cast);
-        let count = if self.task.own_generator().is_some() || !self.cast.generators.is_empty() {
-            count
-        } else {
-            0
-        };
+        let count = if self.task.can_generate(self.cast) { count } else { 0 };
         if count > 0 {
             self.progress.say(|| "learning how far the reference reaches".to_owned());
             oracle.explore(&mut referee, Duration::MAX)?;
@@ -103,13 +99,9 @@ impl Exam<'_> {
         let mut rows: Vec<_> =
             rows.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         rows.sort_by_key(|(order, _)| *order);
-        ensure!(
-            !rows.is_empty(),
-            "there is nothing to run: {} has no input.spec, generator or stored case",
-            self.task.name
-        );
-        let is_unanswered = Referee::new(self.task, self.cast).compares()
-            && rows.iter().all(|(_, row)| !row.is_compared);
+        ensure!(!rows.is_empty(), self.task.nothing_to_run());
+        let is_unanswered =
+            self.task.compares(self.cast) && rows.iter().all(|(_, row)| !row.is_compared);
         ensure!(!is_unanswered, "the reference answered none of the {} tests", rows.len());
         let is_silent = count > 0
             && rows.iter().any(|(_, row)| row.is_compared)

@@ -11,7 +11,7 @@ use rand::{Rng, SeedableRng};
 use crate::control::interrupt;
 use crate::description::MAX_VALUES;
 use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
-use crate::referee::{Input, Referee, Warmth};
+use crate::referee::{Input, Referee, Warmth, all_refused, ignores_seed};
 
 /// How long to go without a single valid case before giving up.
 pub const HOPELESS: Duration = Duration::from_secs(2);
@@ -61,9 +61,7 @@ impl<'a> TestSet<'a> {
                         self.seen.insert(blake3::hash(&input.text));
                         return Ok(Some(input));
                     }
-                    Some(objection) => Some(anyhow::anyhow!(
-                        "the validator refuses every generated case; the last time it said: {objection}"
-                    )),
+                    Some(objection) => Some(all_refused(&objection)),
                 },
                 Err(error) => Some(error),
             };
@@ -82,10 +80,7 @@ impl<'a> TestSet<'a> {
         if let (1, [generator, ..], None) =
             (self.seen.len(), &referee.cast.generators[..], referee.task.own_generator())
         {
-            bail!(
-                "the generator {} always prints the same input; it must take its seed from its first argument",
-                generator.source().display()
-            );
+            bail!(ignores_seed(generator));
         }
         Ok(None)
     }
@@ -105,11 +100,9 @@ impl<'a> TestSet<'a> {
             _ if programs == 0 => bail!("{} has no input.spec and no generator", task.name),
             _ => {
                 let input = referee.generate((index + attempt) % programs, self.rng.next_u64())?;
-                let narrowed =
-                    task.generator.as_ref().map(|narrowed| narrowed.description.read(&input.text));
-                Ok(narrowed
-                    .transpose()
-                    .map(|_| input)
+                Ok(task
+                    .check_conditions(&input.text)
+                    .map(|()| input)
                     .map_err(|error| anyhow::anyhow!("no generated case meets --where: {error}")))
             }
         }

@@ -1,7 +1,7 @@
 //! The text that programs are given, with its parsed form where there is a description.
 
 use super::Warmth;
-use crate::case::{Case, InputError};
+use crate::case::{BOM, Case, InputError};
 use crate::task::Task;
 
 #[derive(Clone)]
@@ -26,7 +26,7 @@ impl Input {
         if let Some(description) = &task.description {
             return description.read(&bytes).map(Self::from);
         }
-        let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let unmarked = bytes.strip_prefix(BOM).unwrap_or(&bytes);
         if unmarked.len() == bytes.len() && memchr::memchr(b'\r', &bytes).is_none() {
             return Ok(Self::plain(bytes));
         }

@@ -15,9 +15,10 @@ pub use oracle::Oracle;
 pub use player::Player;
 pub use verdict::{Trial, Verdict};
 
+use crate::case::BOM;
 use crate::compare::{excerpt, printable};
-use crate::run::{Ending, Job, Limits, Outcome, Program, Runner};
-use crate::task::{Cast, MB, Task};
+use crate::run::{Ending, Job, Limits, MB, Outcome, Program, Runner};
+use crate::task::{Cast, Task};
 
 /// For generators, validators and checkers, whose speed is not in question.
 pub const GENEROUS: Limits =
@@ -72,6 +73,17 @@ pub fn broken(role: &str, name: &str, outcome: &Outcome, occasion: &str) -> anyh
     )
 }
 
+pub fn all_refused(objection: &str) -> anyhow::Error {
+    anyhow!("the validator refuses every generated case; the last time it said: {objection}")
+}
+
+pub fn ignores_seed(generator: &Program) -> anyhow::Error {
+    anyhow!(
+        "the generator {} always prints the same input; it must take its seed from its first argument",
+        generator.source().display()
+    )
+}
+
 pub fn on_input(input: &Input) -> String {
     format!("on this input:\n{}", excerpt(&input.text, None).trim_end())
 }
@@ -103,7 +115,7 @@ impl<'a> Referee<'a> {
 
     /// Whether outputs can be judged at all.
     pub fn compares(&self) -> bool {
-        self.reference.is_some() && !self.task.lacks_checker()
+        self.task.compares(self.cast)
     }
 
     /// The reference's run, if there is a reference.
@@ -218,7 +230,7 @@ impl<'a> Referee<'a> {
             return Ok((if agrees { Verdict::Accepted } else { Verdict::WrongAnswer }, None));
         };
         // Judges trim both, and checkers that read line ends exactly rely on it.
-        let unmarked = expected.strip_prefix("\u{feff}".as_bytes()).unwrap_or(expected);
+        let unmarked = expected.strip_prefix(BOM).unwrap_or(expected);
         let [actual, expected] = [actual, unmarked].map(input::without_trailing_blanks);
         let files = [("input", &input.text[..]), ("output", &actual), ("answer", &expected)];
         let job =

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 /// One mebibyte, which judges call a megabyte.
-pub(super) const MB: u64 = 1 << 20;
+pub const MB: u64 = 1 << 20;
 
 /// What one run may use. They are exact: see `Program::allowance` for slower runtimes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use build::{BuildOptions, Toolchains};
 pub use explain::Diagnosis;
-pub use job::{Ending, Job, Limits, Outcome};
+pub use job::{Ending, Job, Limits, MB, Outcome};
 pub use program::Program;
 pub use runner::Runner;
 

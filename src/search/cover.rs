@@ -36,7 +36,7 @@ pub fn cover(
         anyhow::Ok((test, verdicts))
     };
     let mut pool = stored.into_iter().map(&mut mark).collect::<Result<Vec<Marked>>>()?;
-    let can_generate = task.own_generator().is_some() || !cast.generators.is_empty();
+    let can_generate = task.can_generate(cast);
     for (index, solution) in cast.solutions.iter().enumerate().filter(|_| can_generate) {
         if pool.iter().all(|(_, verdicts)| verdicts[index] == Verdict::Accepted)
             && let Some(found) =

@@ -21,6 +21,7 @@ use crate::confirm::{Conclusion, Counterexample, Finding, Shrinking};
 use crate::control::{Progress, interrupt};
 use crate::judge::TestSet;
 use crate::referee::{Input, Oracle, Player, Referee, Warmth, on_input, stored};
+use crate::run::Diagnosis;
 use crate::task::{Cast, Solver, Task};
 
 pub struct Report {
@@ -101,12 +102,8 @@ impl<'a> Search<'a> {
             report.counterexample = Some(counterexample);
             return Ok(Report { origin: Some(name), ..report });
         }
-        let can_generate = self.task.own_generator().is_some() || !self.cast.generators.is_empty();
-        ensure!(
-            can_generate || !stored.is_empty(),
-            "there is nothing to run: {} has no input.spec, generator or stored case",
-            self.task.name
-        );
+        let can_generate = self.task.can_generate(self.cast);
+        ensure!(can_generate || !stored.is_empty(), self.task.nothing_to_run());
         if !can_generate || self.settings.cases == Some(0) {
             return Ok(report);
         }
@@ -142,7 +139,7 @@ impl<'a> Search<'a> {
                 Conclusion::Reference(input, diagnosis)
                     if round >= 8 || self.is_among_smallest(&input) =>
                 {
-                    bail!("the reference is broken: {diagnosis}\n{}", on_input(&input))
+                    bail!(undefined_reference(&input, &diagnosis))
                 }
                 Conclusion::Reference(input, diagnosis) => {
                     self.oracle.trouble(diagnosis.to_string());
@@ -234,7 +231,7 @@ impl<'a> Search<'a> {
             Conclusion::Solution(counterexample) => Ok(Some(counterexample)),
             Conclusion::Nothing => Ok(None),
             Conclusion::Reference(input, diagnosis) => {
-                bail!("the reference is broken: {diagnosis}\n{}", on_input(&input))
+                bail!(undefined_reference(&input, &diagnosis))
             }
         }
     }
@@ -287,7 +284,7 @@ impl<'a> Search<'a> {
         let troubles =
             self.oracle.troubles.lock().map(|troubles| troubles.clone()).unwrap_or_default();
         if report.counterexample.is_none()
-            && Referee::new(self.task, self.cast).compares()
+            && self.task.compares(self.cast)
             && !interrupt::is_requested()
         {
             let why = troubles.first().map_or("it was too slow", String::as_str);
@@ -340,4 +337,8 @@ impl<'a> Search<'a> {
         }
         true
     }
+}
+
+fn undefined_reference(input: &Input, diagnosis: &Diagnosis) -> anyhow::Error {
+    anyhow::anyhow!("the reference is broken: {diagnosis}\n{}", on_input(input))
 }

@@ -17,7 +17,7 @@ use crate::confirm::{Finding, confirm};
 use crate::description::MAX_VALUES;
 use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
 use crate::judge::HOPELESS;
-use crate::referee::{Input, Player, Referee, Verdict, Warmth};
+use crate::referee::{Input, Player, Referee, Verdict, Warmth, all_refused, ignores_seed};
 
 pub struct Worker<'s, 'a> {
     search: &'s Search<'a>,
@@ -94,9 +94,7 @@ impl<'s, 'a> Worker<'s, 'a> {
                 self.obstacle.take(),
                 self.search.task.own_generator(),
             ) {
-                (Some(objection), ..) => bail!(
-                    "the validator refuses every generated case; the last time it said: {objection}"
-                ),
+                (Some(objection), ..) => bail!(all_refused(&objection)),
                 (_, Some(obstacle), Some(generator)) => Err(generator.hopeless(obstacle).into()),
                 _ if self.repeats > 0 => Ok(()),
                 _ => bail!("no generated case meets the conditions of --where"),
@@ -104,10 +102,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             (..=1, Some(generator))
                 if self.repeats > 10 && self.search.task.own_generator().is_none() =>
             {
-                bail!(
-                    "the generator {} always prints the same input; it must take its seed from its first argument",
-                    generator.source().display()
-                )
+                bail!(ignores_seed(generator))
             }
             _ => Ok(()),
         }
@@ -136,14 +131,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             }
             (Source::Program(program), _) => {
                 let input = self.referee.generate(program, seed)?;
-                let narrowed = self
-                    .search
-                    .task
-                    .generator
-                    .as_ref()
-                    .filter(|_| !self.search.task.overrides.conditions.is_empty());
-                if narrowed.is_some_and(|narrowed| narrowed.description.read(&input.text).is_err())
-                {
+                if self.search.task.check_conditions(&input.text).is_err() {
                     self.discard()
                 } else {
                     self.examine(input)

@@ -5,19 +5,18 @@ mod cast;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use cast::{Cast, Needs, Solver};
 
 use crate::builtin::{self, Builtin};
+use crate::case::InputError;
 use crate::compare::Comparison;
 use crate::description::Description;
 use crate::fixture::Fixtures;
 use crate::folder::{Folder, Source};
 use crate::generate::Generator;
 use crate::library::Problem;
-use crate::run::Limits;
-
-pub const MB: u64 = 1 << 20;
+use crate::run::{Limits, MB};
 
 /// What the user gives besides the problem's name.
 #[derive(Default)]
@@ -113,6 +112,28 @@ impl Task {
     /// The description's own generator, unless the user asked for theirs.
     pub fn own_generator(&self) -> Option<&Generator> {
         self.generator.as_ref().filter(|_| self.overrides.generator.is_none())
+    }
+
+    pub fn can_generate(&self, cast: &Cast) -> bool {
+        self.own_generator().is_some() || !cast.generators.is_empty()
+    }
+
+    /// Whether outputs can be judged at all.
+    pub fn compares(&self, cast: &Cast) -> bool {
+        cast.reference.is_some() && !self.lacks_checker()
+    }
+
+    pub fn nothing_to_run(&self) -> anyhow::Error {
+        anyhow!(
+            "there is nothing to run: {} has no input.spec, generator or stored case",
+            self.name
+        )
+    }
+
+    /// Checks a valid input against `--where`.
+    pub fn check_conditions(&self, text: &[u8]) -> Result<(), InputError> {
+        let narrowed = self.generator.as_ref().filter(|_| !self.overrides.conditions.is_empty());
+        narrowed.map_or(Ok(()), |narrowed| narrowed.description.read(text).map(drop))
     }
 
     /// The problem's limits, before any language's allowance.

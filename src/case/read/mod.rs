@@ -4,6 +4,7 @@ mod cursor;
 mod fault;
 mod fields;
 
+pub use cursor::BOM;
 use cursor::Cursor;
 pub use fault::InputError;
 pub(super) use fault::shorten;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// Drops a BOM, carriage returns and trailing blanks, which would hide numbers and widths.
 pub fn tidy(text: &[u8]) -> Vec<u8> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_end();
+    let text = text.strip_prefix(crate::case::BOM).unwrap_or(text).trim_ascii_end();
     let lines = text.split(|&byte| byte == b'\n');
     lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect()
 }
