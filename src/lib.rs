@@ -21,15 +21,10 @@
 // Without the command, the parts of the engine that only it uses are left over.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-pub mod builtin;
-mod case;
-mod compare;
-mod description;
-mod edit;
-mod fixture;
-mod generate;
+mod engine;
+mod input;
 mod library;
-mod shrink;
+mod problem;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -39,23 +34,20 @@ mod confirm;
 #[cfg(feature = "cli")]
 mod control;
 #[cfg(feature = "cli")]
-mod folder;
-#[cfg(feature = "cli")]
 mod judge;
 #[cfg(feature = "cli")]
-mod picture;
+mod program;
 #[cfg(feature = "cli")]
 mod referee;
-#[cfg(feature = "cli")]
-mod run;
 #[cfg(feature = "cli")]
 mod search;
 #[cfg(feature = "cli")]
 mod task;
 
-pub use case::{Case, InputError};
-pub use description::{Description, DescriptionError};
+pub use input::case::{Case, InputError};
+pub use input::description::{Description, DescriptionError};
 pub use library::{Counterexample, Failure, Problem};
+pub use problem::builtin;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

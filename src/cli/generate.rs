@@ -7,7 +7,7 @@ use super::Status;
 use super::options::{ProblemOptions, RunOptions, seed_or_random};
 use super::output::{self, counted, lossy, note, say, shown, warn};
 use crate::control::{Progress, interrupt};
-use crate::fixture::write_new;
+use crate::engine::fixture::write_new;
 use crate::judge::TestSet;
 use crate::referee::{Input, Oracle, Referee, Warmth, stored};
 use crate::task::{Needs, Task};

@@ -7,11 +7,11 @@ use unicode_width::UnicodeWidthStr;
 use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, BAD, GOOD, HEADING, counted, grouped, say, shown, warn};
-use crate::compare::clipped;
 use crate::control::{Progress, interrupt};
+use crate::engine::display::clipped;
 use crate::judge::{Exam, Mark, Row};
+use crate::program::MB;
 use crate::referee::{Referee, Verdict, stored};
-use crate::run::MB;
 use crate::task::{Needs, Solver};
 
 /// Judge solutions offline, on the stored cases and a fixed generated set
@@ -156,7 +156,7 @@ fn print_solutions(sheets: &[Sheet], tests: usize, seed: u64) -> Result<()> {
     sheets
         .iter()
         .filter_map(|sheet| sheet.marks.as_ref().err())
-        .for_each(|error| output::note(crate::compare::printable(error.as_bytes())));
+        .for_each(|error| output::note(crate::engine::display::printable(error.as_bytes())));
     Ok(())
 }
 

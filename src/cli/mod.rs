@@ -6,6 +6,7 @@ mod judge;
 mod new;
 mod options;
 mod output;
+pub(crate) mod picture;
 mod report;
 mod show;
 mod shrink;
@@ -84,7 +85,7 @@ pub fn main() -> ExitCode {
         Ok(Status::Interrupted) => ExitCode::from(interrupt::INTERRUPTED),
         Err(_) if interrupt::is_requested() => ExitCode::from(interrupt::INTERRUPTED),
         Err(error) => {
-            let message = crate::compare::printable(format!("{error:#}").as_bytes());
+            let message = crate::engine::display::printable(format!("{error:#}").as_bytes());
             output::note(format_args!("{BAD}error:{BAD:#} {message}"));
             if json {
                 // The error has been told; there is nowhere to tell of another.

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Status;
 use super::options::quoted_path;
 use super::output::{self, say, shown};
-use crate::fixture::write_new;
+use crate::engine::fixture::write_new;
 
 /// Each file's name, what it is for, and its content.
 const FILES: [(&str, &str, &str); 6] = [

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
-use crate::run::MB;
+use crate::program::MB;
 use crate::search::{Settings, Shard, Technique};
 use crate::task::{Overrides, Task};
 
@@ -200,7 +200,7 @@ pub fn quoted_path(file: &Path) -> String {
 }
 
 fn quoted(word: &str) -> String {
-    crate::compare::printable(shlex::try_quote(word).unwrap_or_default().as_bytes())
+    crate::engine::display::printable(shlex::try_quote(word).unwrap_or_default().as_bytes())
 }
 
 impl RunOptions {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 
-use crate::compare::printable;
+use crate::engine::display::printable;
 use crate::referee::stored::read_file;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -59,7 +59,7 @@ pub fn grouped(number: impl Display) -> String {
     let text = number.to_string();
     let digits = text.trim_start_matches('-');
     if digits.len() > 20 || digits.contains('.') {
-        return crate::compare::clipped(&text, 24);
+        return crate::engine::display::clipped(&text, 24);
     }
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(lossy).collect();
     format!("{}{}", &text[..text.len() - digits.len()], groups.join(","))

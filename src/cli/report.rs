@@ -10,12 +10,12 @@ use super::output::{
     self, BAD, GOOD, HEADING, WARN, counted, grouped, indented, lossy, say, shown,
 };
 use super::show;
-use crate::compare::{excerpt, printable};
+use crate::cli::picture::Page;
 use crate::confirm::{Counterexample, Finding};
 use crate::control::interrupt;
-use crate::picture::Page;
+use crate::engine::display::{excerpt, printable};
+use crate::program::Ending;
 use crate::referee::{Verdict, last_lines};
-use crate::run::Ending;
 use crate::search::{Extremes, Report, Settings};
 use crate::task::{Cast, Task};
 

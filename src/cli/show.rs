@@ -6,9 +6,9 @@ use serde_json::json;
 use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, counted, say, shown};
-use crate::case::Case;
-use crate::compare::excerpt;
-use crate::picture::{self, Page, Picture};
+use crate::cli::picture::{self, Page, Picture};
+use crate::engine::display::excerpt;
+use crate::input::case::Case;
 use crate::task::Task;
 
 /// Draw a case: its grids, trees and graphs, or a built-in problem step by step

@@ -8,8 +8,8 @@ use super::output::{self, say};
 use super::{Status, report};
 use crate::confirm::Finding;
 use crate::control::{Progress, interrupt};
+use crate::program::Ending;
 use crate::referee::{GENEROUS, Player, Referee, Verdict, Warmth, stored};
-use crate::run::Ending;
 use crate::search::Search;
 use crate::task::Needs;
 

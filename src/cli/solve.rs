@@ -7,8 +7,8 @@ use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, lossy};
 use crate::control::interrupt;
+use crate::program::Ending;
 use crate::referee::{GENEROUS, Referee, Warmth, stored};
-use crate::run::Ending;
 use crate::task::{Needs, Task};
 
 /// Print the answer for each file in order, or for standard input

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, GOOD};
-use crate::case::{InputError, Strictness};
-use crate::compare::printable;
+use crate::engine::display::printable;
+use crate::input::case::{InputError, Strictness};
 use crate::referee::{Referee, Warmth, stored};
 use crate::task::Needs;
 

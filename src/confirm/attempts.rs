@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::{Finding, Shrinking};
 use crate::control::interrupt;
+use crate::input::shrink::{self, Attempt};
+use crate::program::Ending;
 use crate::referee::{Input, Player, Referee, Verdict, Warmth};
-use crate::run::Ending;
-use crate::shrink::{self, Attempt};
 
 /// Tries candidates, and keeps the last that failed as the original did.
 pub struct Attempts<'t, 's, 'a> {

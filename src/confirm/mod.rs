@@ -12,9 +12,9 @@ use rerun::check_steadiness;
 pub use rerun::{Finding, confirm};
 
 use crate::control::{Progress, interrupt};
+use crate::input::shrink::{self, Patience};
+use crate::program::{Diagnosis, Limits, cancelled};
 use crate::referee::{GENEROUS, Input, Oracle, Player, Referee, Verdict, Warmth};
-use crate::run::{Diagnosis, Limits, cancelled};
-use crate::shrink::{self, Patience};
 use crate::task::Solver;
 
 /// Shrinking a timeout may use this many time limits, and asks each candidate to overrun by a margin.
@@ -191,7 +191,7 @@ impl Shrinking<'_, '_> {
             }
             (None, Some(case)) => {
                 shrink::shrink(
-                    &crate::generate::Generator::new(case.description()),
+                    &crate::input::generate::Generator::new(case.description()),
                     case.clone(),
                     &mut |case| attempts.attempt(case.clone().into()),
                 );

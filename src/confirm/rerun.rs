@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use crate::program::Ending;
 use crate::referee::{Input, Oracle, Player, Referee, Trial, Verdict, Warmth, on_input};
-use crate::run::Ending;
 
 /// A failing run.
 pub struct Finding {

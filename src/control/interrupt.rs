@@ -30,7 +30,7 @@ pub fn listen() -> std::io::Result<()> {
         {
             std::thread::sleep(Duration::from_millis(10));
         }
-        crate::run::cancel();
+        crate::program::cancel();
         // Only work that never looks up, such as waiting for standard input, is still going by now.
         std::thread::sleep(GRACE);
         std::process::exit(INTERRUPTED.into());

@@ -10,9 +10,9 @@ use anyhow::{Result, ensure};
 pub use test_set::{HOPELESS, TestSet};
 
 use crate::control::Progress;
+use crate::program::{Ending, Limits};
 use crate::referee::stored::Test;
 use crate::referee::{GENEROUS, Oracle, Player, Referee, Verdict, Warmth, last_lines};
-use crate::run::{Ending, Limits};
 use crate::task::{Cast, Solver, Task};
 
 /// After this many timeouts a solution's remaining tests are skipped: they would only cost time.

@@ -9,8 +9,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::control::interrupt;
-use crate::description::MAX_VALUES;
-use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
+use crate::input::description::MAX_VALUES;
+use crate::input::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
 use crate::referee::{Input, Referee, Warmth, all_refused, ignores_seed};
 
 /// How long to go without a single valid case before giving up.

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{Failure, Problem};
-use crate::case::Case;
+use crate::input::case::Case;
 
 /// Enough for the sizes and shapes. The generator stretches them over the rest.
 type Bytes = [u8; 32];

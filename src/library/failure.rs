@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::case::Case;
-use crate::compare::{excerpt, printable};
+use crate::engine::display::{excerpt, printable};
+use crate::input::case::Case;
 
 /// Why a run did not pass.
 #[derive(Debug, thiserror::Error)]

@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 
 pub use failure::{Counterexample, Failure};
 
-use crate::case::Case;
-use crate::compare::Comparison;
-use crate::description::Description;
-use crate::fixture::Fixtures;
-use crate::generate::Generator;
-use crate::shrink::{Attempt, Patience, is_smaller, search_again, shrink};
+use crate::engine::compare::Comparison;
+use crate::engine::fixture::Fixtures;
+use crate::input::case::Case;
+use crate::input::description::Description;
+use crate::input::generate::Generator;
+use crate::input::shrink::{Attempt, Patience, is_smaller, search_again, shrink};
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 

@@ -1,7 +1,7 @@
 //! The text that programs are given, with its parsed form where there is a description.
 
 use super::Warmth;
-use crate::case::{BOM, Case, InputError};
+use crate::input::case::{BOM, Case, InputError};
 use crate::task::Task;
 
 #[derive(Clone)]

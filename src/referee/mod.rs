@@ -15,9 +15,9 @@ pub use oracle::Oracle;
 pub use player::Player;
 pub use verdict::{Trial, Verdict};
 
-use crate::case::BOM;
-use crate::compare::{excerpt, printable};
-use crate::run::{Ending, Job, Limits, MB, Outcome, Program, Runner};
+use crate::engine::display::{excerpt, printable};
+use crate::input::case::BOM;
+use crate::program::{Ending, Job, Limits, MB, Outcome, Program, Runner};
 use crate::task::{Cast, Task};
 
 /// For generators, validators and checkers, whose speed is not in question.

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::reach::Reach;
-use crate::generate::Entropy;
+use crate::input::generate::Entropy;
+use crate::program::{Ending, Outcome};
 use crate::referee::{Input, Referee, Warmth, last_lines, on_input};
-use crate::run::{Ending, Outcome};
 use crate::task::{Cast, Solver, Task};
 
 /// What a reference gets for the smallest case, where it may have tables to build.
@@ -119,7 +119,7 @@ impl Oracle {
         };
         let mut input = None;
         // A validator may want something that only some shapes have.
-        for aim in [scale.aim; 4].into_iter().chain([crate::generate::Aim::Largest; 12]) {
+        for aim in [scale.aim; 4].into_iter().chain([crate::input::generate::Aim::Largest; 12]) {
             scale.aim = aim;
             let Ok(generated) = generator.generate(entropy, &scale) else { break };
             let candidate = Input::from(generated.case);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::{Input, Warmth};
 use crate::library::Function;
-use crate::run::{Ending, Job, Limits, Outcome, Runner};
+use crate::program::{Ending, Job, Limits, Outcome, Runner};
 use crate::task::{Solver, Task};
 
 /// The code that a Rust program exits with after a panic.

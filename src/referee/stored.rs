@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::compare::{excerpt, printable};
-use crate::fixture::Stored;
+use crate::engine::display::{excerpt, printable};
+use crate::engine::fixture::Stored;
+use crate::program::{Ending, Job};
 use crate::referee::{GENEROUS, Input, Referee, Verdict, Warmth, broken};
-use crate::run::{Ending, Job};
 
 /// An input with the answer that solutions are held to, if one is known.
 pub struct Test {

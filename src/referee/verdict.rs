@@ -1,6 +1,6 @@
 //! What a judge says of a run.
 
-use crate::run::Outcome;
+use crate::program::Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(into = "&str")]

@@ -20,8 +20,8 @@ use worker::Worker;
 use crate::confirm::{Conclusion, Counterexample, Finding, Shrinking};
 use crate::control::{Progress, interrupt};
 use crate::judge::TestSet;
+use crate::program::Diagnosis;
 use crate::referee::{Input, Oracle, Player, Referee, Warmth, on_input, stored};
-use crate::run::Diagnosis;
 use crate::task::{Cast, Solver, Task};
 
 pub struct Report {
@@ -268,7 +268,9 @@ impl<'a> Search<'a> {
         for (found, tally, _) in results {
             report.tally.merge(tally);
             findings.push(
-                found.or_else(|error| if crate::run::cancelled() { Ok(None) } else { Err(error) }),
+                found.or_else(
+                    |error| if crate::program::cancelled() { Ok(None) } else { Err(error) },
+                ),
             );
         }
         Ok(findings

@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use crate::case::{ABSENT, Case};
-use crate::description::{Number, Syntax};
-use crate::generate::{Axis, Listed, Measure};
+use crate::input::case::{ABSENT, Case};
+use crate::input::description::{Number, Syntax};
+use crate::input::generate::{Axis, Listed, Measure};
 use crate::referee::Input;
 
 #[derive(Clone)]

@@ -14,8 +14,8 @@ use super::schedule::{Schedule, Source};
 use super::tally::Tally;
 use super::{Search, Technique};
 use crate::confirm::{Finding, confirm};
-use crate::description::MAX_VALUES;
-use crate::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
+use crate::input::description::MAX_VALUES;
+use crate::input::generate::{Aim, Discard, Entropy, Generator, Listing, Scale};
 use crate::judge::HOPELESS;
 use crate::referee::{Input, Player, Referee, Verdict, Warmth, all_refused, ignores_seed};
 
@@ -224,7 +224,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             self.listed.0 += u64::from(self.tally.discarded == discarded);
         }
         if listed.values != self.tally.listed.values || listed.is_finished {
-            self.tally.listed = crate::generate::Listed { cases: self.listed.0, ..listed };
+            self.tally.listed = crate::input::generate::Listed { cases: self.listed.0, ..listed };
         }
         if listed.is_finished && !listed.is_partial && self.listed.0 > 0 {
             self.search.stop();

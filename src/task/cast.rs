@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Task;
-use crate::folder::{Source, testlib_dir};
 use crate::library::Function;
-use crate::run::{BuildOptions, Limits, Program, Toolchains};
+use crate::problem::folder::{Source, testlib_dir};
+use crate::program::{BuildOptions, Limits, Program, Toolchains};
 
 /// A solution or a reference.
 #[derive(Clone)]

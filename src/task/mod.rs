@@ -9,14 +9,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use cast::{Cast, Needs, Solver};
 
 use crate::builtin::{self, Builtin};
-use crate::case::InputError;
-use crate::compare::Comparison;
-use crate::description::Description;
-use crate::fixture::Fixtures;
-use crate::folder::{Folder, Source};
-use crate::generate::Generator;
+use crate::engine::compare::Comparison;
+use crate::engine::fixture::Fixtures;
+use crate::input::case::InputError;
+use crate::input::description::Description;
+use crate::input::generate::Generator;
 use crate::library::Problem;
-use crate::run::{Limits, MB};
+use crate::problem::folder::{Folder, Source};
+use crate::program::{Limits, MB};
 
 /// What the user gives besides the problem's name.
 #[derive(Default)]

@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::description::{Kind, Syntax};
-use crate::generate::{Aim, Axis, Generator, Measure, Role, Scale};
+use crate::input::description::{Kind, Syntax};
+use crate::input::generate::{Aim, Axis, Generator, Measure, Role, Scale};
 use crate::referee::{Input, Warmth};
 
 /// Lengths first grow to this, so that large numbers get tried while the reference is still quick.
@@ -207,7 +207,7 @@ impl Reach {
             });
             let values = (0..=stage.stalls).fold(region.values, |values, _| step(values));
             return Some(Scale {
-                values: values.min(crate::description::MAX_VALUES),
+                values: values.min(crate::input::description::MAX_VALUES),
                 aim: Aim::Caps,
                 caps: Some(caps),
             });

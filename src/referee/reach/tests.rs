@@ -1,7 +1,7 @@
 use super::*;
 use crate::Case;
-use crate::generate::Entropy;
-use crate::generate::tests::generator;
+use crate::input::generate::Entropy;
+use crate::input::generate::tests::generator;
 
 const PATIENCE: Duration = Duration::from_secs(1);
 

@@ -1,0 +1,247 @@
+//! Reads judge text into a case, checking it on the way.
+
+mod cursor;
+mod fault;
+mod fields;
+
+pub use cursor::BOM;
+use cursor::Cursor;
+pub use fault::InputError;
+pub(super) use fault::shorten;
+use fault::{Cause, Fault};
+
+use super::Case;
+use super::explain::Culprit;
+use crate::input::description::*;
+
+/// Offsets into a case are 32 bits wide.
+const MAX_INPUT_BYTES: usize = 1 << 30;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strictness {
+    /// Takes a BOM, CRLF, tabs, extra blanks, stray empty lines and a missing final newline.
+    Lenient,
+    Canonical,
+}
+
+impl Description {
+    /// Reads and validates an input. A BOM, CRLF, tabs, extra blanks and empty lines are allowed.
+    pub fn read(&self, input: &[u8]) -> Result<Case, InputError> {
+        self.read_as(input, Strictness::Lenient)
+    }
+
+    pub(crate) fn read_as(&self, input: &[u8], strictness: Strictness) -> Result<Case, InputError> {
+        let mut reader = Reader::new(self, input, strictness, None);
+        let Err(fault) = reader.all() else { return Ok(reader.case) };
+        let (message, culprit) = fault.describe(&reader.case, input);
+        // Positions are not kept on the way: only a failure pays, by reading again up to its culprit.
+        let found = culprit
+            .and_then(|culprit| Reader::new(self, input, strictness, Some(culprit)).all().err());
+        Err(InputError::new(input, found.map_or(fault.at, |found| found.at), message))
+    }
+}
+
+impl Case {
+    /// The case that a program sees in this one's text, which an ambiguous description may read
+    /// differently or refuse.
+    pub(crate) fn settle(self) -> Option<Self> {
+        if self.syntax().ambiguous {
+            self.description.read_as(&self.to_bytes(), Strictness::Canonical).ok()
+        } else {
+            Some(self)
+        }
+    }
+}
+
+type Step<'a> = Result<(), Fault<'a>>;
+
+struct Reader<'a> {
+    syntax: &'a Syntax,
+    cursor: Cursor<'a>,
+    case: Case,
+    /// The cell to stop at.
+    sought: Option<Culprit>,
+    /// Rounds and rows that may still be read. Empty ones take no text, so its end does not stop them.
+    allowance: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn new(
+        description: &'a Description,
+        input: &'a [u8],
+        strictness: Strictness,
+        sought: Option<Culprit>,
+    ) -> Self {
+        let allowance = input.len() + MAX_VALUES as usize;
+        Self {
+            syntax: description.syntax(),
+            cursor: Cursor::new(input, strictness),
+            case: Case::empty(description),
+            sought,
+            allowance,
+        }
+    }
+
+    fn fail(&self, cause: Cause<'a>) -> Fault<'a> {
+        Fault { at: self.cursor.at, cause }
+    }
+
+    fn all(&mut self) -> Step<'a> {
+        if self.cursor.text.len() > MAX_INPUT_BYTES {
+            return Err(self.fail(Cause::Plain("an input may have at most 1 GiB")));
+        }
+        self.forms(TOP)?;
+        self.cursor.skip_empty_lines();
+        self.cursor.skip_blanks();
+        if self.cursor.at_eof() {
+            Ok(())
+        } else {
+            Err(self.fail(Cause::Expected("the end of the input")))
+        }
+    }
+
+    fn forms(&mut self, block: BlockId) -> Step<'a> {
+        for form in &self.syntax.blocks[block].forms {
+            match form {
+                Form::Line(line) => self.line(block, line)?,
+                Form::Choice(choice) => self.choice(block, choice)?,
+                Form::Repeat(body) => self.repeat(*body)?,
+                Form::Where(condition) if self.case.scope(block).holds(condition) => {}
+                Form::Where(condition) => return Err(self.fail(Cause::Broken(block, condition))),
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, block: BlockId, line: &'a Line) -> Step<'a> {
+        match &line[..] {
+            [grid] if grid.lengths.len() == 2 => self.grid(block, grid),
+            _ => self.text_line(
+                |reader| {
+                    line.iter().for_each(|field| reader.case.retract(field.var));
+                },
+                |reader| {
+                    let mut open_ended = false;
+                    for field in line {
+                        open_ended |= reader.field(block, field)?;
+                    }
+                    Ok(open_ended)
+                },
+            ),
+        }
+    }
+
+    /// Reads one line of text with `read`, which says whether it would have taken more values.
+    #[inline]
+    fn text_line(
+        &mut self,
+        undo: impl Fn(&mut Self),
+        read: impl Fn(&mut Self) -> Result<bool, Fault<'a>>,
+    ) -> Step<'a> {
+        let start = self.cursor.begin_line();
+        let mut outcome = read(self);
+        if outcome.is_err() && self.cursor.is_stray_line(start) {
+            undo(self);
+            self.cursor.at = start;
+            self.cursor.skip_empty_lines();
+            self.cursor.begin_line();
+            outcome = read(self);
+        }
+        let open_ended = outcome?;
+        // People leave out a line that must be empty.
+        let left_out = self.cursor.lenient && !open_ended && !self.cursor.line_has_values;
+        match self.cursor.end_line() {
+            Err(cause) if !left_out => Err(self.fail(cause)),
+            Err(_) => {
+                self.cursor.at = start;
+                Ok(())
+            }
+            Ok(()) => Ok(()),
+        }
+    }
+
+    fn choice(&mut self, block: BlockId, choice: &'a Choice) -> Step<'a> {
+        let start = self.cursor.at;
+        let mut furthest: Option<Fault> = None;
+        for (position, line) in choice.alternatives.iter().enumerate() {
+            let fault = match self.line(block, line) {
+                Ok(()) if self.cursor.at > start || self.cursor.at_eof() => {
+                    self.case.take_alternative(choice, position);
+                    return Ok(());
+                }
+                Ok(()) => self.fail(Cause::Expected("an empty line")),
+                Err(fault) => fault,
+            };
+            line.iter().for_each(|field| self.case.retract(field.var));
+            self.cursor.at = start;
+            furthest = Some(match furthest {
+                Some(other) if other.at > fault.at => other,
+                Some(other) if other.at == fault.at && !matches!(fault.cause, Cause::Sought) => {
+                    Fault { cause: Cause::NoAlternative(choice), ..fault }
+                }
+                _ => fault,
+            });
+        }
+        furthest.map_or(Ok(()), Err)
+    }
+
+    fn spend_allowance(&mut self) -> Step<'a> {
+        self.allowance = self
+            .allowance
+            .checked_sub(1)
+            .ok_or_else(|| self.fail(Cause::Plain("more than ten million empty rounds or rows")))?;
+        Ok(())
+    }
+
+    fn round(&mut self, body: BlockId) -> Step<'a> {
+        self.spend_allowance()?;
+        self.case.add_rounds(body, 1);
+        self.forms(body)
+    }
+
+    fn repeat(&mut self, body: BlockId) -> Step<'a> {
+        let block = &self.syntax.blocks[body];
+        let (least, most) = self
+            .case
+            .scope(block.parent)
+            .rounds(body)
+            .map_err(|cause| self.fail(Cause::Undefined(&block.span, cause)))?;
+        self.case.begin_repeat(body);
+        let Some(until) = &block.until else {
+            return (0..least).try_for_each(|_| self.round(body));
+        };
+        let mut rounds = 0;
+        while !self.cursor.at_end_of(until) {
+            let start = self.cursor.at;
+            if self.cursor.only_empty_lines_before(until) {
+                // They are rounds if the body can be empty, and stray if not.
+                let read = self.round(body).is_ok() && rounds < most;
+                if !read
+                    || self.cursor.at == start
+                    || !self.cursor.text[start..self.cursor.at].trim_ascii().is_empty()
+                {
+                    self.case.retract_round(body);
+                    self.cursor.at = start;
+                    self.cursor.skip_empty_lines();
+                    break;
+                }
+            } else if let (Until::Line(closing), true) =
+                (until, self.cursor.only_empty_lines_before(&Until::Eof))
+            {
+                return Err(self.fail(Cause::Unclosed(closing)));
+            } else if rounds == most {
+                return Err(self.fail(Cause::Rounds(block, "more")));
+            } else {
+                self.round(body)?;
+            }
+            rounds += 1;
+        }
+        if rounds < least {
+            return Err(self.fail(Cause::Rounds(block, "fewer")));
+        }
+        match until {
+            Until::Eof => Ok(()),
+            Until::Line(_) => self.cursor.skip_line().map_err(|cause| self.fail(cause)),
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! Builds one case from top to bottom, drawing again whatever breaks a condition.
+
+mod arrays;
+mod canvas;
+mod lists;
+mod repeats;
+mod singles;
+mod sizes;
+mod tables;
+
+pub use canvas::Layout;
+
+use super::outlook::{Outlook, Place};
+use super::plan::{FieldPlan, Limit, Plan};
+use super::shapes::numbers::Mix;
+use super::{Aim, Axis, Entropy, Lens, Scale};
+use crate::input::case::{Case, Scope};
+use crate::input::description::*;
+
+/// The part of the description that could not be met.
+pub type Obstacle = Span;
+
+type Built<T = ()> = Result<T, Obstacle>;
+
+pub struct Builder<'a, 'bytes> {
+    syntax: &'a Syntax,
+    plan: &'a Plan,
+    scale: &'a Scale,
+    entropy: &'a mut Entropy<'bytes>,
+    pub case: Case,
+    /// For the outlook.
+    known: Vec<Interval>,
+    /// How many values the case has so far.
+    used: u64,
+    /// How many were drawn and thrown away.
+    pub wasted: u64,
+    /// Whether a size was held down by the limit on values.
+    pub capped: bool,
+    /// By field: the shapes that this case gives its values round by round.
+    mixes: Vec<Option<Mix>>,
+    /// The part of a domain that this case keeps to, so that values meet across variables.
+    themes: Vec<(Set, Set)>,
+}
+
+/// The round being built.
+struct Round<'a> {
+    block: BlockId,
+    /// What `used` may reach by the end of the round.
+    ceiling: u64,
+    shares: Vec<(&'a Expr, Interval)>,
+    table: tables::Table,
+    index: usize,
+    /// How often this round, its line or its field has failed.
+    retries: usize,
+    /// The range of the first size, with the room and shares that it was worked out for.
+    memo: Option<(u64, Vec<Interval>, sizes::Choices)>,
+}
+
+impl<'a> Round<'a> {
+    fn new(block: BlockId, ceiling: u64, table: tables::Table) -> Self {
+        Self { block, ceiling, shares: Vec::new(), table, index: 0, retries: 0, memo: None }
+    }
+}
+
+impl<'a, 'bytes> Builder<'a, 'bytes> {
+    pub fn new(
+        description: &'a Description,
+        plan: &'a Plan,
+        scale: &'a Scale,
+        entropy: &'a mut Entropy<'bytes>,
+    ) -> Self {
+        Self {
+            syntax: description.syntax(),
+            plan,
+            scale,
+            entropy,
+            case: Case::empty(description),
+            known: plan.ranges.clone(),
+            used: 0,
+            wasted: 0,
+            capped: false,
+            mixes: vec![None; plan.fields.len()],
+            themes: Vec::new(),
+        }
+    }
+
+    pub fn build(&mut self, retries: usize) -> Built {
+        let built = self.forms(&mut Round {
+            retries,
+            ..Round::new(TOP, self.scale.values.min(MAX_VALUES), tables::Table::default())
+        });
+        if built.is_err() {
+            self.wasted += self.used;
+        }
+        built
+    }
+
+    fn is_shaped(&self) -> bool {
+        matches!(self.scale.aim, Aim::Varied | Aim::Largest)
+    }
+
+    fn forms(&mut self, round: &mut Round<'a>) -> Built {
+        let (block, plan) = (round.block, self.plan);
+        for (position, form) in self.syntax.blocks[block].forms.iter().enumerate() {
+            match form {
+                Form::Line(line) => self.line(round, line, Some(position))?,
+                Form::Choice(choice) => self.choice(round, choice)?,
+                Form::Repeat(body) => {
+                    self.apart(round.index == 0, |builder| builder.repeat(round, position, *body))?
+                }
+                Form::Where(_) => {
+                    let checks = plan.blocks[block].checks.iter().filter(|(at, _)| *at == position);
+                    self.check(block, checks.map(|(_, check)| check))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check<'c>(&self, block: BlockId, conditions: impl IntoIterator<Item = &'c Expr>) -> Built {
+        conditions
+            .into_iter()
+            .find(|condition| !self.case.scope(block).holds(condition))
+            .map_or(Ok(()), |broken| Err(broken.span.clone()))
+    }
+
+    /// Tries `build` until it works, calling `undo` after each failure. Gives up early once much is wasted.
+    #[inline]
+    fn retry(
+        &mut self,
+        round: &mut Round<'a>,
+        tries: usize,
+        mut build: impl FnMut(&mut Self, &mut Round<'a>) -> Built,
+        undo: impl Fn(&mut Case),
+    ) -> Built {
+        let (used, retries) = (self.used, round.retries);
+        let built = loop {
+            let Err(obstacle) = build(self, round) else { break Ok(()) };
+            round.retries += 1;
+            self.wasted += self.used - used + 1;
+            if round.retries - retries == tries || self.wasted > 2048 + 16 * self.used {
+                break Err(obstacle);
+            }
+            undo(&mut self.case);
+            self.used = used;
+        };
+        round.retries = retries;
+        built
+    }
+
+    /// `position` is that of the line's form, unless it is an alternative.
+    fn line(&mut self, round: &mut Round<'a>, line: &'a Line, position: Option<usize>) -> Built {
+        let fields = |builder: &mut Self, round: &mut Round<'a>| {
+            (0..).zip(line).try_for_each(|(at, field)| {
+                builder.field(round, field, position.map(|position| (position, at)))
+            })
+        };
+        self.retry(round, if line.len() > 1 { 6 } else { 1 }, fields, |case| {
+            line.iter().for_each(|field| case.retract(field.var))
+        })
+    }
+
+    fn field(&mut self, round: &mut Round<'a>, field: &'a Field, place: Option<Place>) -> Built {
+        let filters = &self.plan.fields[field.id].filters;
+        let draw = |builder: &mut Self, round: &mut Round<'a>| {
+            if field.lengths.is_empty() {
+                builder.single(round, field, place)
+            } else {
+                builder.array(round, field, place)
+            }?;
+            builder.check(round.block, filters)
+        };
+        let tries = if filters.is_empty() { 1 } else { 6 };
+        self.apart(round.index == 0, |builder| {
+            builder.retry(round, tries, draw, |case| case.retract(field.var))
+        })
+    }
+
+    /// Gives `build` its own branch of choices, where that is `wanted`. Later rounds are too many to pay for one.
+    #[inline]
+    fn apart<T>(&mut self, wanted: bool, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = wanted.then(|| self.entropy.branch());
+        let built = build(self);
+        outer.into_iter().for_each(|outer| self.entropy.rejoin(outer));
+        built
+    }
+
+    fn choice(&mut self, round: &mut Round<'a>, choice: &'a Choice) -> Built {
+        let proposed =
+            round.table.proposal(choice.taken, round.index).filter(|_| round.retries < 2);
+        let taken = proposed
+            .and_then(|taken| taken.as_int())
+            .map_or_else(|| self.entropy.below(choice.alternatives.len()), |taken| taken as usize);
+        self.case.take_alternative(choice, taken);
+        self.line(round, &choice.alternatives[taken], None)
+    }
+
+    fn outlook<'o>(&'o mut self, round: &'o Round<'a>, place: Place) -> Outlook<'o> {
+        let mut outlook = Outlook::new(self.syntax, self.plan, &mut self.known, round.block, place);
+        outlook.shares = &round.shares;
+        outlook
+    }
+
+    /// The values of a field that the cap on its magnitude leaves, unless that is fewer than `wanted`.
+    #[inline]
+    fn lens(&mut self, field: &Field, values: Values, wanted: usize) -> Built<Lens> {
+        let cap = self.scale.cap(Axis::Magnitude(field.var));
+        let values = if cap == u64::MAX { values } else { capped(values, cap, wanted) };
+        let whole = self.scale.aim != Aim::Varied;
+        Lens::new(self.entropy, values, whole).ok_or_else(|| self.blame(field))
+    }
+
+    /// What to name when a field has no value left.
+    fn blame(&self, field: &Field) -> Obstacle {
+        let plan = &self.plan.fields[field.id];
+        let narrowed = !(plan.limits.is_empty() && plan.within.is_empty());
+        plan.filters
+            .last()
+            .filter(|_| narrowed)
+            .map_or(&field.domain.span, |filter| &filter.span)
+            .clone()
+    }
+}
+
+fn capped(values: Values, cap: u64, wanted: usize) -> Values {
+    let cap = cap.min(i64::MAX as u64) as i64;
+    match values {
+        Values::Narrow(set) if !set.is_empty() => {
+            let reach = cap.max(
+                set.nearest(0).saturating_abs().saturating_add(wanted.saturating_sub(1) as i64),
+            );
+            Values::Narrow(
+                Some(set.between(-reach, reach))
+                    .filter(|part| part.size() >= wanted as u64)
+                    .unwrap_or(set),
+            )
+        }
+        Values::Wide(set) => {
+            let part = set.clone().between(Some(&Number::Int(-cap)), Some(&Number::Int(cap)));
+            Values::Wide(if part.nearest(&Number::Int(0)).is_some() { part } else { set })
+        }
+        empty => empty,
+    }
+}
+
+/// The integers that some limits allow.
+pub fn allowed(scope: Scope, limits: &[Limit]) -> Interval {
+    let each = |limit: &Limit| {
+        scope
+            .number(&limit.bound)
+            .map_or(Interval::ALL, |bound| Interval::of(&bound).allowed_by(limit.op))
+    };
+    limits.iter().map(each).fold(Interval::ALL, Interval::meet)
+}
+
+/// A field's domain, less what its limits rule out. Only bounds for which `is_known` holds are used.
+#[inline]
+pub fn narrowed(
+    scope: Scope,
+    field: &Field,
+    plan: &FieldPlan,
+    is_known: impl Fn(&Expr) -> bool,
+) -> Built<Values> {
+    let mut values = scope.values(&field.domain).map_err(|_| field.domain.span.clone())?;
+    for limit in plan.limits.iter().filter(|limit| is_known(&limit.bound)) {
+        let bound = scope.number(&limit.bound).map_err(|_| limit.bound.span.clone())?;
+        values =
+            match (values, limit.op, bound.as_int()) {
+                (Values::Narrow(set), Op::NotEqual, Some(int)) => {
+                    Values::Narrow(set.without(&Set::range(int, int)))
+                }
+                (Values::Narrow(set), op, _) => {
+                    let (low, high) = Interval::of(&bound).allowed_by(op).saturate();
+                    Values::Narrow(set.between(low, high))
+                }
+                (Values::Wide(set), op, _) => {
+                    let bounds = |side| (!op.accepts(side)).then_some(&bound);
+                    Values::Wide(set.between(
+                        bounds(std::cmp::Ordering::Less),
+                        bounds(std::cmp::Ordering::Greater),
+                    ))
+                }
+            };
+    }
+    for domain in plan.within.iter().filter(|domain| !domain.any(&|bound| !is_known(bound))) {
+        if let (Values::Narrow(set), Ok(Values::Narrow(within))) =
+            (&mut values, scope.values(domain))
+        {
+            *set = set.intersect(&within);
+        }
+    }
+    Ok(values)
+}

@@ -1,0 +1,245 @@
+//! Lists every small case, smallest first.
+
+use super::build::{Layout, narrowed};
+use super::outlook::Outlook;
+use super::plan::Region;
+use super::{Generator, Plan};
+use crate::input::case::Case;
+use crate::input::description::*;
+
+/// A domain larger than this is cut down to `FEW` values.
+const SMALL_DOMAIN: u64 = 10;
+const FEW: u64 = 3;
+
+/// How much has been listed in full.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Listed {
+    pub cases: u64,
+    /// Every case of at most this many values.
+    pub values: usize,
+    /// Whether large domains were cut down to the few values nearest zero.
+    pub is_partial: bool,
+    /// Whether there is no larger case.
+    pub is_finished: bool,
+}
+
+/// Yields `None` for each dead end, so that a caller can stop between cases however rare they are.
+pub struct Listing<'a> {
+    generator: &'a Generator,
+    /// The choices that lead to the next case, each with its number of options.
+    path: Vec<(u64, u64)>,
+    size: usize,
+    /// The least size above `size` that a case may have.
+    next_size: Option<usize>,
+    so_far: Listed,
+    pub listed: Listed,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(generator: &'a Generator) -> Self {
+        Self {
+            generator,
+            path: Vec::new(),
+            size: 0,
+            next_size: None,
+            so_far: Listed::default(),
+            listed: Listed::default(),
+        }
+    }
+
+    /// Moves to the next path, like an odometer, and then to the next size.
+    fn advance(&mut self) {
+        while let Some((taken, options)) = self.path.pop() {
+            if taken + 1 < options {
+                return self.path.push((taken + 1, options));
+            }
+        }
+        self.listed =
+            Listed { values: self.size, is_finished: self.next_size.is_none(), ..self.so_far };
+        self.size = self.next_size.take().unwrap_or(self.size);
+    }
+}
+
+impl Iterator for Listing<'_> {
+    type Item = Option<Case>;
+
+    fn next(&mut self) -> Option<Option<Case>> {
+        if self.listed.is_finished {
+            return None;
+        }
+        let Generator { description, plan, .. } = self.generator;
+        let (syntax, case, known) =
+            (description.syntax(), Case::empty(description), plan.ranges.clone());
+        let mut walk = Walk { listing: self, syntax, plan, case, known, depth: 0, used: 0 };
+        let is_new = walk.forms(TOP).is_some() && walk.used == walk.listing.size;
+        let case = is_new.then_some(walk.case).and_then(Case::settle);
+        self.so_far.cases += u64::from(case.is_some());
+        self.advance();
+        Some(case)
+    }
+}
+
+/// Follows the listing's path, and extends it with first options.
+struct Walk<'w, 'a> {
+    listing: &'w mut Listing<'a>,
+    syntax: &'a Syntax,
+    plan: &'a Plan,
+    case: Case,
+    known: Vec<Interval>,
+    depth: usize,
+    used: usize,
+}
+
+impl Walk<'_, '_> {
+    fn choose(&mut self, options: u64) -> Option<u64> {
+        if options == 0 {
+            return None;
+        }
+        if self.depth == self.listing.path.len() {
+            self.listing.path.push((0, options));
+        }
+        self.depth += 1;
+        Some(self.listing.path[self.depth - 1].0)
+    }
+
+    /// Whether `more` values still fit; if not, they make a size to come back to.
+    fn fits(&mut self, more: usize) -> Option<()> {
+        let needed = self.used.saturating_add(more);
+        if needed > self.listing.size {
+            self.listing.next_size =
+                Some(self.listing.next_size.map_or(needed, |size| size.min(needed)));
+        }
+        (needed <= self.listing.size).then_some(())
+    }
+
+    /// A length from `least` up to `most`, or up to the first that cannot fit.
+    fn length(&mut self, (least, most): (usize, usize)) -> Option<usize> {
+        let room = self.listing.size - self.used + 1;
+        Some(least + self.choose((most.min(room).max(least) - least) as u64 + 1)? as usize)
+    }
+
+    fn forms(&mut self, block: BlockId) -> Option<()> {
+        for (position, form) in self.syntax.blocks[block].forms.iter().enumerate() {
+            match form {
+                Form::Line(line) => (0..)
+                    .zip(line)
+                    .try_for_each(|(at, field)| self.field(block, field, Some((position, at))))?,
+                Form::Choice(choice) => {
+                    let taken = self.choose(choice.alternatives.len() as u64)? as usize;
+                    self.case.take_alternative(choice, taken);
+                    choice.alternatives[taken]
+                        .iter()
+                        .try_for_each(|field| self.field(block, field, None))?;
+                }
+                Form::Repeat(body) => {
+                    let rounds = self.length(self.case.scope(block).rounds(*body).ok()?)?;
+                    self.fits(rounds)?;
+                    self.case.begin_repeat(*body);
+                    for _ in 0..rounds {
+                        let start = self.used;
+                        self.case.add_rounds(*body, 1);
+                        self.forms(*body)?;
+                        self.fits(usize::from(self.used == start))?;
+                        self.used = self.used.max(start + 1);
+                    }
+                    self.syntax
+                        .variables_in(*body)
+                        .for_each(|var| self.known[var] = self.plan.ranges[var]);
+                }
+                Form::Where(condition) => self.case.scope(block).holds(condition).then_some(())?,
+            }
+        }
+        Some(())
+    }
+
+    fn field(
+        &mut self,
+        block: BlockId,
+        field: &Field,
+        place: Option<(usize, usize)>,
+    ) -> Option<()> {
+        let (var, plan) = (field.var, &self.plan.fields[field.id]);
+        let values = narrowed(self.case.scope(block), field, plan, |_| true).ok()?;
+        if let (Some(place), Values::Narrow(set), true) =
+            (place, &values, self.plan.roles[var].is_size())
+        {
+            self.size(block, var, place, set)?;
+        } else {
+            let (rows, columns) = match &field.lengths[..] {
+                [rows, columns] => (self.case.scope(block).length(rows).ok()?.0, Some(columns)),
+                lengths => (1, lengths.first()),
+            };
+            let columns =
+                columns.map_or(Ok((1, 1)), |length| self.case.scope(block).length(length)).ok()?;
+            self.fits(rows.saturating_mul(columns.0.max(usize::from(rows > 1))))?;
+            let border = self
+                .border(block, var, Layout::grid(rows, columns.0))
+                .filter(|_| columns.0 == columns.1);
+            for row in 0..rows {
+                let length = self.length(columns)?;
+                self.fits(length)?;
+                for cell in row * length..(row + 1) * length {
+                    let pinned = border.as_ref().filter(|(cells, _)| cells.contains(&cell));
+                    let number = pinned.map_or_else(
+                        || self.value(&values),
+                        |(_, number)| values.contains(number).then(|| number.clone()),
+                    )?;
+                    self.case.push(var, number);
+                }
+                self.used += length;
+                self.case.end_row(var);
+            }
+            self.case.end_grid(var);
+            self.known[var] = self.plan.ranges[var];
+        }
+        plan.filters.iter().all(|filter| self.case.scope(block).holds(filter)).then_some(())
+    }
+
+    fn border(&self, block: BlockId, var: VarId, layout: Layout) -> Option<(Vec<usize>, Number)> {
+        let (_, value) = self.plan.lists[var]
+            .pins
+            .iter()
+            .find(|(region, _)| matches!(region, Region::Border))?;
+        Some((layout.border(), self.case.scope(block).number(value).ok()?))
+    }
+
+    fn size(&mut self, block: BlockId, var: VarId, place: (usize, usize), set: &Set) -> Option<()> {
+        let position = self.choose(set.size())?;
+        let size = set.nth(position);
+        let from_here = Interval::new(size.into(), set.high.into());
+        let least = Outlook::new(self.syntax, self.plan, &mut self.known, block, place)
+            .least_values(Some(from_here));
+        // A size that only bounds other values adds none, yet cannot go on for ever.
+        let is_endless = position > self.listing.size as u64 + SMALL_DOMAIN;
+        if least.and_then(|least| self.fits(least.try_into().unwrap_or(usize::MAX))).is_none()
+            || is_endless
+        {
+            self.listing.so_far.is_partial |= is_endless;
+            self.listing.path[self.depth - 1].1 = position + 1;
+            return None;
+        }
+        self.known[var] = Interval::point(size.into());
+        self.case.push(var, Number::Int(size));
+        self.used += 1;
+        Some(())
+    }
+
+    fn value(&mut self, values: &Values) -> Option<Number> {
+        match values {
+            Values::Narrow(set) if set.size() <= SMALL_DOMAIN => {
+                Some(Number::Int(set.nth(self.choose(set.size())?)))
+            }
+            Values::Narrow(set) => {
+                self.listing.so_far.is_partial = true;
+                let first = set.position(set.nearest(0)).saturating_sub(1).min(set.size() - FEW);
+                Some(Number::Int(set.nth(first + self.choose(FEW)?)))
+            }
+            Values::Wide(set) => {
+                self.listing.so_far.is_partial = true;
+                let least = set.nearest(&Number::Int(0))?;
+                Some(Number::new(least.floor_at(least.scale()) + self.choose(FEW)?, least.scale()))
+                    .filter(|number| set.contains(number))
+            }
+        }
+    }
+}

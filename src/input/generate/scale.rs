@@ -1,0 +1,115 @@
+//! How large a case should be, and how large one is.
+
+use crate::input::case::{ABSENT, Case, group};
+use crate::input::description::{BlockId, Interval, Syntax, VarId};
+
+/// What to ask of the generator besides validity.
+#[derive(Clone, Debug)]
+pub struct Scale {
+    /// About how many values the case may have.
+    pub values: u64,
+    pub aim: Aim,
+    pub caps: Option<Measure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    /// Any size that fits.
+    Varied,
+    /// The largest sizes that fit.
+    Largest,
+    /// The largest sizes, and every number close to its cap.
+    Caps,
+    /// Every size and value uniform in its range, without shapes: the baseline in benchmarks.
+    Uniform,
+}
+
+impl Scale {
+    pub fn new(values: u64, aim: Aim) -> Self {
+        Self { values, aim, caps: None }
+    }
+
+    pub(super) fn cap(&self, axis: Axis) -> u64 {
+        self.caps.as_ref().map_or(u64::MAX, |caps| caps[axis])
+    }
+}
+
+/// One way in which a case can be large.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axis {
+    /// The distance of a number from zero.
+    Magnitude(VarId),
+    /// The length of a row that no variable gives.
+    Length(VarId),
+    /// The rounds of a `repeat until`.
+    Rounds(BlockId),
+}
+
+/// A size along every axis.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measure(Vec<[u64; 3]>);
+
+impl Measure {
+    pub fn filled(syntax: &Syntax, size: u64) -> Self {
+        Self(vec![[size; 3]; syntax.variables.len().max(syntax.blocks.len())])
+    }
+
+    pub fn of(case: &Case, axes: impl IntoIterator<Item = Axis>) -> Self {
+        let mut measure = Self::filled(case.syntax(), 0);
+        let longest = |ends: &[u32]| {
+            (0..ends.len()).map(|index| group(ends, index).len() as u64).max().unwrap_or(0)
+        };
+        for axis in axes {
+            measure[axis] = match axis {
+                Axis::Magnitude(var) => Some(case.range(var))
+                    .filter(|range| !range.is_empty())
+                    .map_or(0, |range| range.greatest_magnitude().try_into().unwrap_or(u64::MAX)),
+                Axis::Length(var) => longest(&case.columns[var].rows),
+                Axis::Rounds(block) => longest(&case.rounds[block]),
+            };
+        }
+        measure
+    }
+}
+
+impl Case {
+    /// From the least to the greatest value of a variable.
+    fn range(&self, var: VarId) -> Interval {
+        let cells = self.columns[var].cells.iter().filter(|&&cell| cell != ABSENT);
+        cells
+            .map(|&cell| Interval::of(&self.number(var, cell)))
+            .fold(Interval::EMPTY, Interval::hull)
+    }
+}
+
+impl Axis {
+    fn slot(self) -> (usize, usize) {
+        match self {
+            Self::Magnitude(var) => (var, 0),
+            Self::Length(var) => (var, 1),
+            Self::Rounds(block) => (block, 2),
+        }
+    }
+
+    pub fn name(self, syntax: &Syntax) -> String {
+        match self {
+            Self::Magnitude(var) => syntax.variables[var].name.clone(),
+            Self::Length(var) => format!("len({})", syntax.variables[var].name),
+            Self::Rounds(_) => "rounds".to_owned(),
+        }
+    }
+}
+
+impl std::ops::Index<Axis> for Measure {
+    type Output = u64;
+
+    fn index(&self, axis: Axis) -> &u64 {
+        &self.0[axis.slot().0][axis.slot().1]
+    }
+}
+
+impl std::ops::IndexMut<Axis> for Measure {
+    fn index_mut(&mut self, axis: Axis) -> &mut u64 {
+        &mut self.0[axis.slot().0][axis.slot().1]
+    }
+}

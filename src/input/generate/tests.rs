@@ -1,0 +1,194 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::input::case::Strictness;
+use crate::input::description::Number;
+
+/// Between them, these use every form and every rule. Random draws would hardly ever meet most.
+pub const DESCRIPTIONS: [&str; 36] = [
+    "N in 1..300\nA[N] in -1e9..1e9\nwhere sorted(-A), distinct(A)",
+    "N in 1..300\nP[N] in 1..N\nwhere permutation(P)",
+    "N in 2..300\nP[N] in 1..N\nwhere permutation(P), P != index(P)",
+    "N in 1..17\nA[N][N] in 1..N*N\nwhere permutation(A)",
+    "N in 1..200, S in 0..1000\nA[N] in 1..9\nwhere sum(A) = S",
+    "N in 1..40\nA[N] in 1..100\nwhere distinct(A), sum(A) <= 900",
+    "N in 1..300\nA[N] in 1..1000\nwhere A % 7 = 3",
+    "N in 2..300\nwhere N % 2 = 0\nS[N] in [()]\nwhere 2 * count(S, \"(\") = N",
+    "S[2..300] in [ab]\nwhere count(S, \"a\") * 2 = len(S)",
+    "N in 1..40\nW[N][1..3] in [a-d]\nwhere distinct(W), sorted(W)",
+    "N in 1..60\nrepeat N: W[1..4] in [a-c], k in 1..9\nwhere distinct(W), sorted(W)",
+    "N in 1..300\nrepeat N-1: u v in 1..N, w in 1..1e9\nwhere tree(u, v)",
+    "N in 1..300\nrepeat N-1: u in 0..N-1, v in u+1..N-1\nwhere tree(u, v)",
+    "N in 2..25, M in 1..300\nrepeat M: u v in 1..N\nwhere simple(u, v), connected(u, v)",
+    "N in 1..25, M in 0..300\nrepeat M: u v in 1..N\nwhere dag(u, v), distinct(u, v)",
+    "N in 2..18, M in 1..300\nrepeat M: u v in 1..N\nwhere u != v, distinct(u, v), reachable(u, v, 1, N)",
+    "N in 1..300\nP[N] in 0..N\nwhere dag(index(P), P), count(P, 0) = 1",
+    "N in 2..300\nrepeat N-1 as i: p in 1..i",
+    "N in 1..20, K in 1..300\nrepeat K: r c in 1..N\nwhere distinct(r, c)",
+    "N in 1..200\nrepeat N: l r in 0..1000\nwhere l < r, sorted(l, -r)",
+    "R C in 1..20\nG[R][C] in [.#SE]\nwhere border(G) = \"#\", walk(G, \"S\", \"E\", \"#\")",
+    "R C in 1..20\nG[R][C] in 0..1\nwhere walk(G, (1, 1), (R, C), 0), G[1][1] = 1",
+    "R C in 3..20\nr in 1..R, c in 1..C\nG[R][C] in 0..2\nwhere border(G) = 1, G[r][c] = 0",
+    "R C in 3..20\nG[R][C] in 0..9\nwhere border(G) != 0",
+    "N in 1..20\nD[N][N] in 0..99\nwhere symmetric(D), diagonal(D) = 0, count(D, 0) = N",
+    "T in 1..50\nrepeat T:\n  N in 1..300\n  A[N] in 0..9\nwhere sum(N) <= 300",
+    "T in 1..9\nrepeat T:\n  R C in 1..20\n  G[R][C] in [ab]\nwhere sum(R * C) <= 400",
+    "T in 1..50\nrepeat T: S[1..300] in [a-z]\nwhere count(S) <= 300",
+    "N in 1..100, K in 1..N\nrepeat K: k in 1..N, A[k] in 1..N\nwhere permutation(A)",
+    "N Q in 1..100\nrepeat Q:\n  | op = \"set\", i in 1..N, x in -5..5\n  | op = \"ask\", l in 1..N, r in l..N\nwhere count(op, \"ask\") >= 1, x != 0",
+    "repeat 1..100 until \"0 0\": a b in 0..2",
+    "repeat 1..100 until eof:\n  | x in 1..9\n  | A[1..3] in 5..20",
+    "n in -10^40..10^40, m in 1..2^64\nA[3] in -2^63..2^63-1\nwhere n != 0, sorted(A), distinct(A)",
+    "N in 1..50\nP[N] in 0.001..0.999 decimals 1..5\nwhere sorted(P)",
+    "A[20] in 1..1e9\nx in 1..1e9, k in 1..1e6\nwhere count(A, x) >= 1, k % 1000 = 0",
+    "k in 0..3, S[k] in [가-힣], T[0..9] in [a ]\nblank",
+];
+
+pub fn generator(source: &str) -> Generator {
+    Generator::new(&Description::parse(source).unwrap())
+}
+
+/// Cases of every class in turn. A discard is `None`.
+pub fn cases(generator: &Generator, count: u64) -> impl Iterator<Item = Option<Case>> {
+    (0..count).map(|seed| {
+        let entropy = &mut Entropy::seeded(seed);
+        let scale = generator.scale(entropy, seed as usize % generator.classes.len());
+        generator.generate(entropy, &scale).ok().map(|generated| generated.case)
+    })
+}
+
+pub fn assert_valid(case: &Case) {
+    let text = case.to_bytes();
+    match case.description().read_as(&text, Strictness::Canonical) {
+        Ok(read) => assert_eq!(read.to_bytes(), text),
+        Err(error) => panic!("{error}\n{:?}\n{case}", case.description()),
+    }
+}
+
+#[test]
+fn every_case_is_valid_and_none_is_discarded() {
+    for source in DESCRIPTIONS {
+        let generator = generator(source);
+        for case in cases(&generator, 400) {
+            assert_valid(&case.unwrap_or_else(|| panic!("a discard for\n{source}")));
+        }
+    }
+}
+
+#[test]
+fn both_ends_of_every_bound_are_reached() {
+    for source in
+        [DESCRIPTIONS[0], DESCRIPTIONS[11], DESCRIPTIONS[22], DESCRIPTIONS[25], DESCRIPTIONS[29]]
+    {
+        let generator = generator(source);
+        let cases: Vec<Case> = cases(&generator, 2000).flatten().collect();
+        for (var, variable) in generator
+            .description
+            .syntax()
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(_, variable)| variable.is_numeric())
+        {
+            let values: BTreeSet<i64> =
+                cases.iter().flat_map(|case| case.ints(&variable.name).into_owned()).collect();
+            let reached = (*values.first().unwrap(), *values.last().unwrap());
+            assert_eq!(
+                reached,
+                generator.plan.ranges[var].saturate(),
+                "{} in\n{source}",
+                variable.name
+            );
+        }
+    }
+}
+
+#[test]
+fn numbers_of_any_size_reach_their_bounds_and_vary_in_between() {
+    let generator = generator("n in 1..10^100");
+    let numbers: BTreeSet<Number> =
+        cases(&generator, 500).flatten().map(|case| case.value(0, 0)).collect();
+    assert_eq!(
+        (numbers.first().unwrap().to_string(), numbers.last().unwrap().to_string().len()),
+        ("1".to_owned(), 101)
+    );
+    assert!(
+        numbers.iter().map(|number| number.to_string().len()).collect::<BTreeSet<_>>().len() > 20
+    );
+}
+
+#[test]
+fn hidden_bounds_are_worked_out() {
+    let generator =
+        generator("R C in 1..100\nA[R][C] in 0..1\nwhere border(A) = 0, count(A, 1) >= 1");
+    assert_eq!(generator.plan.ranges[0].saturate(), (3, 100));
+}
+
+fn largest(source: &str) -> Generated {
+    generator(source)
+        .generate(&mut Entropy::seeded(1), &Scale::new(MAX_VALUES, Aim::Largest))
+        .unwrap()
+}
+
+#[test]
+fn the_largest_case_has_the_largest_sizes() {
+    let graph = largest(DESCRIPTIONS[13]);
+    assert_eq!((graph.case.int("N"), graph.case.int("M"), graph.capped), (25, 300, false));
+    assert_eq!(largest(DESCRIPTIONS[25]).case.ints("N").iter().sum::<i64>(), 300);
+    assert_eq!(largest("n in 1..1e18").case.int("n"), 10i64.pow(18));
+    for source in DESCRIPTIONS {
+        assert_valid(&largest(source).case);
+    }
+}
+
+#[test]
+fn no_case_has_more_than_ten_million_values() {
+    let Generated { case, capped } = largest("R C in 1..1e5\nA[R][C] in [a]");
+    assert!(capped && (9_900_000..=10_000_000).contains(&case.size()));
+}
+
+#[test]
+fn what_stands_in_the_way_is_named() {
+    for (source, obstacle) in [
+        ("N in 5..9\nA[N] in 1..3\nwhere distinct(A)", "distinct(A)"),
+        ("N in 3..9\nrepeat N: u v in 1..N\nwhere tree(u, v)", "tree(u, v)"),
+        ("a b in 1..1e9\nwhere a > 0, a * a = 2 * b * b", "a * a = 2 * b * b"),
+        ("N in 1..9, M in N+9..9", "N+9..9"),
+    ] {
+        let generator = generator(source);
+        let Err(Discard(span)) = generator.any(Unstructured::new(&[])) else {
+            panic!("a case for {source}")
+        };
+        assert_eq!(generator.description.syntax().text(&span), obstacle);
+    }
+}
+
+#[test]
+fn the_listing_has_every_small_case_once() {
+    // Cayley's formula counts the trees; each edge can also be turned round, and put anywhere.
+    let trees = 1 + 2 + 3 * 4 * 2 + 16 * 8 * 6;
+    for (source, count) in [
+        ("N in 1..4\nrepeat N-1: u v in 1..N\nwhere tree(u, v)", trees),
+        ("S[0..3] in [ab]", 15),
+        ("R C in 1..4\nA[R][C] in 0..1\nwhere border(A) = 0", 12 + 2 + 4 + 4 + 16),
+    ] {
+        let generator = generator(source);
+        let mut listing = Listing::new(&generator);
+        let cases: Vec<Case> = listing.by_ref().flatten().collect();
+        assert!(cases.is_sorted_by_key(Case::size));
+        assert_eq!(
+            (cases.len(), cases.iter().map(Case::to_string).collect::<BTreeSet<_>>().len()),
+            (count, count),
+            "{source}"
+        );
+        assert!(listing.listed.is_finished && !listing.listed.is_partial);
+    }
+}
+
+#[test]
+fn a_listing_that_leaves_numbers_out_says_so() {
+    let generator = generator("n in 1..1000");
+    let mut listing = Listing::new(&generator);
+    assert_eq!(listing.by_ref().flatten().count(), 3);
+    assert!(listing.listed.is_partial);
+}

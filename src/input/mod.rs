@@ -1,0 +1,7 @@
+//! Descriptions and cases: parsing, reading, generating, editing and shrinking. No I/O.
+
+pub mod case;
+pub mod description;
+pub mod edit;
+pub mod generate;
+pub mod shrink;

@@ -1,0 +1,109 @@
+//! Searches again below the best size so far.
+//!
+//! No chain of small edits leads from some failing cases to the smallest: a 5 by 6 board that
+//! fails need not look like the 6 by 6 one in hand. Fresh cases and near misses get there.
+
+use std::hash::BuildHasher;
+use std::time::{Duration, Instant};
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+
+use super::{Attempt, Test, is_smaller, shrink};
+use crate::input::case::Case;
+use crate::input::edit::{Dimension, mutate};
+use crate::input::generate::{Aim, Entropy, Generator, Measure, Scale};
+
+/// How long to go on without a gain: for `most` candidates, or until `time` is up. Slow programs
+/// get up to ten times as long to reach `least`.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub least: usize,
+    pub most: usize,
+    pub time: Duration,
+}
+
+/// The caller learns of every gain through `test`.
+pub fn search_again(
+    generator: &Generator,
+    mut best: Case,
+    seed: u64,
+    patience: Patience,
+    test: Test,
+) {
+    if !may_gain(generator, &best) {
+        return;
+    }
+    let dimensions = Dimension::all(best.syntax(), &generator.plan);
+    let (mut entropy, mut tried) = (Entropy::seeded(seed), HashSet::default());
+    // Wanders among failing cases of the best size, one of which may have a row or an element to spare.
+    let mut walker = best.clone();
+    let (mut since, mut candidates, mut duds) = (Instant::now(), 0, 0);
+    while candidates < patience.most
+        && since.elapsed() < patience.time * if candidates < patience.least { 10 } else { 1 }
+    {
+        let size = best.size();
+        let candidate = match entropy.below(4) {
+            0 | 1 => fresh(generator, &mut entropy, &best).filter(|case| is_smaller(case, &best)),
+            _ => mutate(&mut entropy, &dimensions, &walker),
+        };
+        let is_new = |case: &Case| {
+            case.size() <= size && tried.insert(FixedState::default().hash_one(case.to_bytes()))
+        };
+        let Some(candidate) = candidate.filter(is_new) else {
+            // Few cases may be left below the best.
+            duds += 1;
+            candidates += usize::from(duds % 16 == 0);
+            continue;
+        };
+        candidates += 1;
+        match test(&candidate) {
+            Attempt::Stop => break,
+            Attempt::Fails if candidate.size() < size => {
+                best = shrink(generator, candidate, test);
+                (walker, since, candidates) = (best.clone(), Instant::now(), 0);
+            }
+            Attempt::Fails => {
+                if is_smaller(&candidate, &best) {
+                    best = shrink(generator, candidate.clone(), test);
+                }
+                walker = candidate;
+            }
+            Attempt::Passes | Attempt::Invalid => {}
+        }
+    }
+}
+
+/// A case with fewer values than `best`, or with as many and smaller ones.
+fn fresh(generator: &Generator, entropy: &mut Entropy, best: &Case) -> Option<Case> {
+    let size = best.size() as u64;
+    let mut scale = Scale::new(
+        entropy.pick(&[size.saturating_sub(1), size * 3 / 4, size * 9 / 10]),
+        Aim::Varied,
+    );
+    if entropy.one_in(if size < 20 { 2 } else { 8 }) {
+        let caps = Measure::filled(best.syntax(), size + entropy.any_scale(4 * size));
+        scale = Scale {
+            values: size,
+            aim: entropy.pick(&[Aim::Varied, Aim::Uniform]),
+            caps: Some(caps),
+        };
+    }
+    generator.generate(entropy, &scale).ok().map(|generated| generated.case)
+}
+
+/// The passes find the minimum of a very short list with a number or two that matter, and of a case
+/// that fails for its length alone. On a grid they do not: a row cannot go without moving all past it.
+fn may_gain(generator: &Generator, case: &Case) -> bool {
+    const FEW: usize = 3;
+    let variables = &case.syntax().variables;
+    let content = |var: usize| {
+        let floor = generator.plan.floor(var);
+        (0..case.columns[var].cells.len()).filter(|&cell| case.value(var, cell) != floor).count()
+    };
+    let content: usize =
+        (0..variables.len()).filter(|&var| !generator.plan.roles[var].is_size()).map(content).sum();
+    let spare = case.size().saturating_sub(generator.least_values as usize);
+    let slack = if variables.iter().any(|variable| variable.rank == 2) { 0 } else { FEW };
+    content >= FEW || (spare > slack && content > 0)
+}

@@ -1,0 +1,285 @@
+//! Passes that drop or move elements, rows, columns, rounds and vertices.
+
+use super::{Progress, Shrinker};
+use crate::input::case::Case;
+use crate::input::description::{Interval, Number, VarId};
+use crate::input::edit::{Dimension, Draft, Labels, List, Stretch};
+use crate::input::generate::Role;
+
+/// Moves that cost a run for each position, or for each pair, are kept to lists this short.
+const SHORT: usize = 256;
+const TINY: usize = 12;
+/// So many tests of one input are shrunk one by one. Any more are there for their number.
+const MOST_INSTANCES: usize = 64;
+
+fn without(len: usize, start: usize, end: usize) -> Vec<usize> {
+    (0..start).chain(end..len).collect()
+}
+
+/// A dimension, and which of its occurrences.
+type Site<'a> = (&'a Dimension, usize);
+
+impl<'a> Shrinker<'a> {
+    fn each_site(&mut self, mut pass: impl FnMut(&mut Self, Site<'a>) -> Progress) -> Progress {
+        let mut gained = false;
+        for dimension in self.dimensions {
+            for instance in (0..dimension.instances(&self.best).min(MOST_INSTANCES)).rev() {
+                gained |= pass(self, (dimension, instance))?;
+            }
+        }
+        Some(gained)
+    }
+
+    fn len(&self, (dimension, instance): Site) -> usize {
+        dimension.at(&self.best, instance).map_or(0, |stretch| stretch.len)
+    }
+
+    fn edit(
+        &mut self,
+        (dimension, instance): Site,
+        edit: impl FnOnce(&Case, Stretch) -> Draft,
+    ) -> Progress {
+        let draft = dimension.at(&self.best, instance).map(|stretch| edit(&self.best, stretch));
+        draft.map_or(Some(false), |draft| self.attempt(&draft))
+    }
+
+    /// The variables that are plain numbers, not counts or labels.
+    fn quantities(&self) -> Vec<VarId> {
+        let variables = &self.best.syntax().variables;
+        (0..variables.len())
+            .filter(|&var| {
+                variables[var].is_numeric() && self.generator.plan.roles[var] == Role::Value
+            })
+            .collect()
+    }
+}
+
+/// On a grid this crops too: rows next to a fixed border go, and the border stays.
+pub fn drop_runs(shrinker: &mut Shrinker, thorough: bool) -> Progress {
+    shrinker.each_site(|shrinker, site| {
+        let patience = if thorough && shrinker.len(site) <= SHORT { SHORT } else { 4 };
+        let ways: &[Labels] = match (site.0.has_labels(), thorough) {
+            (false, _) => &[Labels::Ignore],
+            (true, false) => &[Labels::Drop, Labels::Merge],
+            (true, true) => &[Labels::Merge, Labels::Drop, Labels::Ignore],
+        };
+        let mut gained = shrinker.by_runs(
+            patience,
+            |shrinker| shrinker.len(site),
+            |shrinker, start, end| {
+                let order = without(shrinker.len(site), start, end);
+                for &labels in ways {
+                    if shrinker.edit(site, |_, stretch| stretch.arranged(&order, labels))? {
+                        return Some(true);
+                    }
+                }
+                Some(false)
+            },
+        )?;
+
+        // Halving misses what only goes in pairs at an odd offset, such as "()" or two rows of a maze.
+        for start in (0..shrinker.len(site).saturating_sub(1)).rev().filter(|_| patience == SHORT) {
+            if start + 2 <= shrinker.len(site) {
+                gained |= shrinker.edit(site, |_, stretch| {
+                    stretch.arranged(&without(stretch.len, start, start + 2), ways[0])
+                })?;
+            }
+        }
+        Some(gained)
+    })
+}
+
+/// Moves the elements of a list into the one in the round before it, and drops its own round.
+pub fn join(shrinker: &mut Shrinker, _: bool) -> Progress {
+    shrinker.each_site(|shrinker, site| {
+        let (len, mut gained) = (shrinker.len(site), false);
+        let pairs = (1..len.min(TINY)).rev().map(|end| (end - 1, end + 1));
+        for (first, end) in std::iter::once((0, len)).chain(pairs) {
+            let Some(stretch) = site
+                .0
+                .at(&shrinker.best, site.1)
+                .filter(|stretch| end <= stretch.len && first + 1 < end)
+            else {
+                continue;
+            };
+            let [List::Rounds(block, parent)] = stretch.lists()[..] else { break };
+            let case = &shrinker.best;
+            let (offset, body) =
+                (List::Rounds(block, parent).elements(case).start, &case.syntax().blocks[block]);
+            if List::Rounds(block, parent).elements(case).len() != stretch.len {
+                break;
+            }
+            let rows = body.variables.iter().filter(|&&var| case.syntax().variables[var].rank == 1);
+            let inner = |round| {
+                rows.clone()
+                    .map(move |&var| List::Cells(var, round))
+                    .chain(body.children.iter().map(move |&child| List::Rounds(child, round)))
+            };
+            if inner(0).next().is_none() {
+                break;
+            }
+            let mut draft = stretch.arranged(&without(stretch.len, first + 1, end), Labels::Merge);
+            for (list, last) in inner(offset + first).zip(inner(offset + end - 1)) {
+                draft.keep(
+                    list,
+                    (list.elements(case).start..last.elements(case).end).collect(),
+                    None,
+                );
+            }
+            gained |= shrinker.attempt(&draft)?;
+        }
+        Some(gained)
+    })
+}
+
+/// Fewer but larger numbers: what an overflow needs.
+pub fn drop_and_raise(shrinker: &mut Shrinker, _: bool) -> Progress {
+    let quantities = shrinker.quantities();
+    let is_large =
+        |&var: &VarId| shrinker.best.syntax().variables[var].range.greatest_magnitude() > 9;
+    let quantities: Vec<VarId> = quantities.into_iter().filter(is_large).collect();
+    shrinker.each_site(|shrinker, site| {
+        let mut gained = false;
+        let mut width = shrinker.len(site) / 2;
+        while width > 0 && !quantities.is_empty() && shrinker.len(site) > 2 {
+            let hit = shrinker.edit(site, |case, stretch| {
+                let mut draft = stretch.arranged(
+                    &without(stretch.len, stretch.len.saturating_sub(width), stretch.len),
+                    Labels::Merge,
+                );
+                for &var in quantities.iter().filter(|&&var| case.columns[var].cells.len() > 1) {
+                    let (low, high) = case.syntax().variables[var].range.saturate();
+                    for cell in 0..case.columns[var].cells.len() {
+                        draft.set(
+                            var,
+                            cell,
+                            Number::Int(if case.value(var, cell) < Number::Int(0) {
+                                low.max(-i64::MAX)
+                            } else {
+                                high
+                            }),
+                        );
+                    }
+                }
+                draft
+            })?;
+            gained |= hit;
+            width = if hit { width.min(shrinker.len(site) / 2) } else { width / 2 };
+        }
+        Some(gained)
+    })
+}
+
+/// Drops an element and adds it to a neighbour, which keeps sums as they are.
+pub fn drop_and_absorb(shrinker: &mut Shrinker, _: bool) -> Progress {
+    let quantities = shrinker.quantities();
+    shrinker.each_site(|shrinker, site| {
+        let len = Some(shrinker.len(site)).filter(|len| (2..=TINY).contains(len)).unwrap_or(0);
+        for position in 0..len {
+            let hit = shrinker.edit(site, |case, stretch| {
+                let mut draft =
+                    stretch.arranged(&without(len, position, position + 1), Labels::Merge);
+                for list in
+                    stretch.lists().into_iter().filter(|list| list.elements(case).len() == len)
+                {
+                    let holds = |var: VarId| match list {
+                        List::Cells(of, _) => of == var,
+                        List::Rounds(block, _) => {
+                            case.syntax().variables[var].block == block
+                                && case.syntax().variables[var].rank == 0
+                        }
+                        List::Rows(..) => false,
+                    };
+                    let [lost, heir] =
+                        [position, (position + 1) % len].map(|at| list.elements(case).start + at);
+                    for &var in quantities.iter().filter(|&&var| holds(var)) {
+                        draft.set(
+                            var,
+                            heir,
+                            wrapped(
+                                &case.value(var, heir) + &case.value(var, lost),
+                                case.syntax().variables[var].range,
+                            ),
+                        );
+                    }
+                }
+                draft
+            })?;
+            if hit {
+                return Some(true);
+            }
+        }
+        Some(false)
+    })
+}
+
+/// In the range of a machine integer, a sum wraps around as it would in a program.
+fn wrapped(sum: Number, range: Interval) -> Number {
+    let width = range.high.abs_diff(range.low).saturating_add(1);
+    match sum.as_int() {
+        Some(sum) if width.is_power_of_two() && width <= 1 << 32 => Number::Int(
+            ((i128::from(sum) - range.low).rem_euclid(width as i128) + range.low) as i64,
+        ),
+        _ => sum,
+    }
+}
+
+/// Drops from two dimensions at once: a row with a column, or the same letter from two strings.
+pub fn drop_crosswise(shrinker: &mut Shrinker, _: bool) -> Progress {
+    let single: Vec<&Dimension> = shrinker
+        .dimensions
+        .iter()
+        .filter(|dimension| dimension.instances(&shrinker.best) == 1)
+        .collect();
+    for (index, one) in single.iter().enumerate() {
+        for other in &single[index + 1..] {
+            let lens = [one, other].map(|dimension| shrinker.len((dimension, 0)));
+            let is_tiny = lens[0] * lens[1] <= TINY * TINY / 2;
+            let positions =
+                |len: usize| (0..len).filter(move |&at| is_tiny || at < 2 || at + 2 >= len);
+            for (a, b) in positions(lens[0]).flat_map(|a| positions(lens[1]).map(move |b| (a, b))) {
+                let hit = shrinker.edit((one, 0), |case, stretch| {
+                    let mut draft = stretch.arranged(&without(lens[0], a, a + 1), Labels::Merge);
+                    if let Some(stretch) = other.at(case, 0) {
+                        stretch.arrange(&mut draft, &without(lens[1], b, b + 1), Labels::Merge);
+                    }
+                    draft
+                })?;
+                if hit {
+                    return Some(true);
+                }
+            }
+        }
+    }
+    Some(false)
+}
+
+/// Swaps two positions. With their labels this renumbers vertices; on a grid it shifts the contents.
+pub fn reorder(shrinker: &mut Shrinker, _: bool) -> Progress {
+    let mut gained = shrinker.each_site(|shrinker, site| {
+        let (len, mut gained) = (shrinker.len(site), false);
+        let pairs = (0..len).flat_map(|a| {
+            (a + 1..if len <= TINY { len } else { len.min(a + 2) }).map(move |b| (a, b))
+        });
+        for (a, b) in pairs.take(if len <= 4 * TINY { usize::MAX } else { 0 }) {
+            let mut order: Vec<usize> = (0..len).collect();
+            order.swap(a, b);
+            for labels in [Labels::Merge, Labels::Ignore]
+                .into_iter()
+                .take(1 + usize::from(site.0.has_labels()))
+            {
+                gained |= shrinker.edit(site, |_, stretch| stretch.arranged(&order, labels))?;
+            }
+        }
+        Some(gained)
+    })?;
+    for [from, to] in shrinker.generator.plan.edges() {
+        for edge in 0..shrinker.best.columns[from].cells.len().min(4 * TINY) {
+            let mut draft = Draft::new(&shrinker.best);
+            draft.set(from, edge, shrinker.best.value(to, edge));
+            draft.set(to, edge, shrinker.best.value(from, edge));
+            gained |= shrinker.attempt(&draft)?;
+        }
+    }
+    Some(gained)
+}

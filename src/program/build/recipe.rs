@@ -1,0 +1,247 @@
+//! One source file on its way through its language's commands.
+
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result, bail};
+
+use super::cache::{Cache, Entry, Key};
+use super::{BuildOptions, java, precompiled, shim, source, tool};
+use crate::engine::display::printable;
+use crate::program::language::{Language, Mode, Shim, Values, Words};
+use crate::program::process::sys;
+use crate::program::{Ending, Outcome};
+
+/// How many lines of a compiler's complaint are shown. The first error is the one that matters.
+const ERROR_LINES: usize = 40;
+
+/// All that is needed to build a file, and to build it again with sanitizers.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub source: PathBuf,
+    pub language: Language,
+    pub options: BuildOptions,
+    /// The source as UTF-8.
+    pub text: String,
+    /// The name under which the compiler, and so its messages, know the source.
+    pub file: String,
+    saved: Vec<u8>,
+    cache: Arc<Cache>,
+}
+
+/// A finished build.
+#[derive(Debug, Default)]
+pub struct Build {
+    /// The placeholders of the `run` command, for a cold run and for a warm one.
+    pub cold: Values,
+    pub warm: Values,
+    /// The warm modes to try, fastest first.
+    pub ladder: Vec<Mode>,
+    /// Where the runtime's messages say that the source is.
+    pub source_copy: Option<String>,
+    _entries: Vec<Entry>,
+}
+
+impl Build {
+    pub(super) fn executable(path: &Path) -> Result<Self> {
+        let mut build = Self::default();
+        build.cold.set("file", path::absolute(path)?);
+        Ok(build)
+    }
+}
+
+impl Recipe {
+    pub(super) fn new(
+        source: &Path,
+        saved: Vec<u8>,
+        language: &Language,
+        options: &BuildOptions,
+        cache: &Arc<Cache>,
+    ) -> Self {
+        let text = source::decode(&saved);
+        let public_type = (language.shim == Some(Shim::Java)).then(|| java::public_type(&text));
+        let file = public_type.flatten().map_or(language.file.clone(), |name| name + ".java");
+        let sanitize = options.sanitize && !language.sanitize.is_empty();
+        let options = BuildOptions { sanitize, ..options.clone() };
+        let (source, language, cache) = (source.to_owned(), language.clone(), cache.clone());
+        Self { source, language, options, text, file, saved, cache }
+    }
+
+    pub(super) fn executable(path: &Path, cache: &Arc<Cache>) -> Self {
+        let mut language = Language::default();
+        language.run = Words(vec!["{file}".into()]);
+        Self::new(path, Vec::new(), &language, &BuildOptions::default(), cache)
+    }
+
+    pub fn build(&self) -> Result<Build> {
+        let language = &self.language;
+
+        let mut values = Values::default();
+        let mut compiler = PathBuf::new();
+        if let Some(name) = &language.tool {
+            compiler = tool::behind_stand_in(tool::find(name, language)?, language, &self.cache)?;
+
+            values.set("tool", &compiler);
+        }
+        if let Some(name) = &language.runtime {
+            // The `java` on the path may be too old for what `javac` writes.
+            let beside = compiler.canonicalize().map(|real| real.with_file_name(name));
+            let beside = beside.ok().filter(|runtime| runtime.is_file());
+            values.set("runtime", beside.map_or_else(|| tool::find(name, language), Ok)?);
+        }
+        values.set("file", &self.file);
+        values.set("standard", &language.standard);
+        values.set_all("flags", &language.flags.0);
+        let mut includes = self.text.lines().filter_map(source::included_name);
+        if includes.any(|name| name.ends_with("testlib.h")) {
+            values.extend("flags", &language.testlib.0);
+        }
+        // Sanitizers cannot be linked statically.
+        let sanitize = self.options.sanitize;
+        values.set_all("sanitize", language.sanitize.0.iter().filter(|_| sanitize));
+        values.set_all("link", language.link.0.iter().filter(|_| !sanitize));
+        let mut key = Key::new("program");
+        key.add_tool(&compiler);
+        // Paths stay out of the key, so that a folder that is moved is not built again.
+        key.add(&self.saved)
+            .add_all(language.compile.expand(&values))
+            .add(format!("{:?}", language.env));
+        if language.compile.0.iter().any(|word| word == "{includes}") {
+            values.set_all("includes", self.include_flags(&mut key)?);
+        }
+
+        let shim = language.shim.filter(|_| sys::RUNS_WARM && !language.warm.is_empty());
+        let (entry, shim) = match shim {
+            // Linked even for cold runs, so that they and warm runs share one build.
+            Some(shim) if shim.is_linked() => {
+                let shim = shim.build(&compiler, &self.cache)?;
+                (self.compile(&key, &compiler, &values, shim.as_ref())?, shim)
+            }
+            Some(shim) if !self.options.cold => thread::scope(|scope| {
+                let shim = scope.spawn(|| shim.build(&compiler, &self.cache));
+                let entry = self.compile(&key, &compiler, &values, None)?;
+                anyhow::Ok((entry, shim.join().expect("building a shim does not panic")?))
+            })?,
+            _ => (self.compile(&key, &compiler, &values, None)?, None),
+        };
+        self.assemble(values, entry, shim)
+    }
+
+    /// The flags that find local headers. What those headers hold is added to `key`.
+    fn include_flags(&self, key: &mut Key) -> Result<Vec<OsString>> {
+        let source = path::absolute(&self.source)?;
+        let folder = source.parent().unwrap_or(&source);
+        let mut flags = vec!["-iquote".into(), folder.into()];
+        let mut search = Vec::new();
+        for include in &self.options.include_dirs {
+            let include = path::absolute(include)?;
+            flags.extend(["-I".into(), include.clone().into()]);
+            search.push(include);
+        }
+        // Any word of the flags may name a folder of headers, with or without `-I` in front.
+        let configured = self.language.flags.0.iter().map(|word| word.trim_start_matches("-I"));
+        search.extend(configured.map(PathBuf::from).filter(|path| path.is_absolute()));
+        for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
+            search.extend(env::var_os(variable).iter().flat_map(env::split_paths));
+        }
+        source::add_headers(key, &self.text, folder, &search);
+        Ok(flags)
+    }
+
+    fn compile(
+        &self,
+        key: &Key,
+        compiler: &Path,
+        values: &Values,
+        shim: Option<&shim::Built>,
+    ) -> Result<Entry> {
+        let link = shim.map_or(&[][..], |shim| &shim.link);
+        self.cache.entry(key.clone().add_all(link), |folder| {
+            fs::write(folder.join(&self.file), source::for_compiler(&self.saved, &self.text))?;
+            if self.language.shim == Some(Shim::Node) {
+                // Or else a package.json above the cache would decide what kind of module it is.
+                fs::write(folder.join("package.json"), "{}")?;
+            }
+            if self.language.compile.is_empty() {
+                return Ok(());
+            }
+            let mut values = values.clone();
+            values.set("build", folder);
+            values.extend("link", link);
+            let header = if self.options.sanitize {
+                None
+            } else {
+                precompiled::header_for(&self.text, &self.language, &values, compiler, &self.cache)?
+            };
+            if let Some(header) = &header {
+                values.extend("includes", [Path::new("-I"), &header.folder]);
+            }
+            let attempt = |values: &Values| {
+                tool::run(self.language.compile.expand(values), folder, &self.language.env)
+            };
+            let mut outcome = attempt(&values)?;
+            // There may be no static libraries here, or the program may clash with the shim.
+            if outcome.ending != Ending::Success && blames_linker(&outcome) {
+                values.set_all("link", None::<&str>);
+                outcome = attempt(&values)?;
+            }
+            if outcome.ending != Ending::Success {
+                bail!(
+                    "{} does not compile:\n{}",
+                    self.source.display(),
+                    self.complaint(&outcome, folder)
+                );
+            }
+            if self.language.shim == Some(Shim::Java) {
+                java::finish(folder, &self.file)
+                    .with_context(|| format!("cannot run {}", self.source.display()))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The start of what the compiler said, in terms of the user's own file.
+    fn complaint(&self, outcome: &Outcome, folder: &Path) -> String {
+        if outcome.stdout.is_empty() {
+            return format!("the compiler ended with {}", outcome.ending);
+        }
+        let said = String::from_utf8_lossy(&outcome.stdout)
+            .replace(&format!("{}/", folder.display()), "")
+            .replace(&self.file, &self.source.to_string_lossy());
+        let mut lines: Vec<_> = said.trim_end().lines().take(ERROR_LINES + 1).collect();
+        if let Some(more) = lines.get_mut(ERROR_LINES) {
+            *more = "...";
+        }
+        printable(lines.join("\n").as_bytes())
+    }
+
+    fn assemble(&self, mut cold: Values, entry: Entry, shim: Option<shim::Built>) -> Result<Build> {
+        let folder = &entry.folder;
+        let mut ladder = self.language.warm.clone();
+        if shim.is_none() || self.options.cold {
+            ladder.clear();
+        }
+        cold.set("build", folder);
+        cold.set_all("shim", None::<&str>);
+        let mut warm = cold.clone();
+        warm.set_all("shim", shim.iter().flat_map(|shim| &shim.start));
+        if self.language.shim == Some(Shim::Java) {
+            let main = OsString::from(fs::read_to_string(folder.join(java::MAIN_CLASS))?);
+            cold.set_all("main", ["-cp".into(), folder.join(java::CLASSES).into(), main.clone()]);
+            warm.set_all("main", [folder.join(java::WARM_CLASSES).into(), main]);
+            ladder.retain(|&mode| mode != Mode::Reuse || folder.join(java::REUSABLE).exists());
+        }
+        let source_copy = folder.join(&self.file).to_str().map(str::to_owned);
+        let _entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
+        Ok(Build { cold, warm, ladder, source_copy, _entries })
+    }
+}
+
+fn blames_linker(outcome: &Outcome) -> bool {
+    let said = String::from_utf8_lossy(&outcome.stdout);
+    ["ld returned", "linker command failed", "linking with", "specify -static"]
+        .iter()
+        .any(|sign| said.contains(sign))
+}

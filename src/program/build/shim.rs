@@ -1,0 +1,94 @@
+//! The shims, built once per toolchain and kept in the cache.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::cache::{Cache, Entry, Key};
+use super::class_file::SHIM_CLASS;
+use super::tool;
+use crate::program::language::Shim;
+
+const OBJECT: &str = "banrye_warm.o";
+const JAVA_CLASS: &str = "banrye/Warm.class";
+
+/// A shim that is ready for use.
+pub struct Built {
+    /// What the compiler needs to link it into the program.
+    pub link: Vec<OsString>,
+    /// What the runtime needs to start it, in front of the program.
+    pub start: Vec<OsString>,
+    pub entry: Entry,
+}
+
+impl Shim {
+    /// Whether the shim is part of the executable, where it lies idle in a cold run.
+    pub(super) fn is_linked(self) -> bool {
+        matches!(self, Self::C | Self::Rust)
+    }
+
+    /// Names and texts of the shim's files, the main one first.
+    fn sources(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::C | Self::Rust => &[
+                ("warm.c", include_str!("../shims/warm.c")),
+                ("reuse.h", include_str!("../shims/reuse.h")),
+            ],
+            Self::Python => &[("warm.py", include_str!("../shims/warm.py"))],
+            Self::Java => &[("Warm.java", include_str!("../shims/Warm.java"))],
+            Self::Node => &[("warm.cjs", include_str!("../shims/warm.cjs"))],
+        }
+    }
+
+    /// Builds the shim with the language's own `tool`. If that cannot, programs run cold.
+    pub(super) fn build(self, tool: &Path, cache: &Cache) -> Result<Option<Built>> {
+        let file = self.sources()[0].0;
+        // rustc links with `cc`, so it is there.
+        let Ok(tool) = (if self == Self::Rust { which::which("cc") } else { Ok(tool.into()) })
+        else {
+            return Ok(None);
+        };
+        let (flags, product): (&[&str], _) = match self {
+            Self::C | Self::Rust => {
+                (&["-xc", "-c", "-O2", "-fPIE", "-fno-stack-protector", "-o", OBJECT], OBJECT)
+            }
+            Self::Java => {
+                (&["-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-d", "."], JAVA_CLASS)
+            }
+            Self::Python | Self::Node => (&[], file),
+        };
+        let mut key = Key::new("shim");
+        key.add_all(self.sources().iter().map(|source| source.1)).add_tool(&tool).add_all(flags);
+        let entry = cache.entry(&key, |folder| {
+            for (name, text) in self.sources() {
+                fs::write(folder.join(name), text)?;
+            }
+            if product != file {
+                let mut command = vec![tool.clone().into()];
+                command.extend(flags.iter().chain([&file]).map(OsString::from));
+                tool::run(command, folder, &BTreeMap::new())?;
+            }
+            Ok(())
+        })?;
+        let product = entry.folder.join(product);
+        if !product.exists() {
+            return Ok(None);
+        }
+        let (link, start) = match self {
+            Self::C => (vec![product.into()], vec![]),
+            Self::Rust => {
+                let mut flag = OsString::from("-Clink-arg=");
+                flag.push(product);
+                (vec![flag, "-Clink-arg=-lc".into()], vec![])
+            }
+            Self::Java => {
+                (vec![], vec!["-cp".into(), entry.folder.clone().into(), SHIM_CLASS.into()])
+            }
+            Self::Python | Self::Node => (vec![], vec![product.into()]),
+        };
+        Ok(Some(Built { link, start, entry }))
+    }
+}

@@ -1,0 +1,42 @@
+//! What goes into one run.
+
+use std::time::Duration;
+
+/// One mebibyte, which judges call a megabyte.
+pub const MB: u64 = 1 << 20;
+
+/// What one run may use. They are exact: see `Program::allowance` for slower runtimes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// CPU time, summed over threads and child processes.
+    pub time: Duration,
+    /// Peak resident memory in bytes. The stack may grow as deep.
+    pub memory: u64,
+    /// Bytes of standard output.
+    pub output: u64,
+}
+
+/// One run of a program.
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    /// Standard input.
+    pub input: &'a [u8],
+    /// Command-line arguments, such as a generator's seed.
+    pub args: &'a [&'a str],
+    /// Names and contents of files that the program finds in its working folder.
+    pub files: &'a [(&'a str, &'a [u8])],
+    /// What the run may use.
+    pub limits: Limits,
+}
+
+impl<'a> Job<'a> {
+    /// A job with no arguments and no files.
+    pub fn new(input: &'a [u8], limits: Limits) -> Self {
+        Self { input, args: &[], files: &[], limits }
+    }
+
+    /// How many bytes the program is given to read.
+    pub(super) fn size(&self) -> usize {
+        self.input.len() + self.files.iter().map(|(_, content)| content.len()).sum::<usize>()
+    }
+}

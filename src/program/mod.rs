@@ -1,0 +1,44 @@
+//! Builds programs and runs them as a judge would.
+//!
+//! [`Toolchains`] turns a source file into a [`Program`], and each worker runs jobs on its own
+//! [`Runner`]. A *cold* run is a fresh process, and is the truth. A *warm* run reuses a process
+//! that a small shim puts back in its starting state; the runner compares the two as it goes.
+
+mod build;
+mod built;
+mod explain;
+mod job;
+mod language;
+mod process;
+mod runner;
+mod spot_check;
+#[cfg(test)]
+mod tests;
+mod warm;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use build::{BuildOptions, Toolchains};
+pub use built::Program;
+pub use explain::Diagnosis;
+pub use job::{Job, Limits, MB};
+pub use runner::Runner;
+
+pub use crate::engine::{Ending, Outcome};
+
+static CANCELLED: AtomicBool = AtomicBool::new(false);
+
+/// Ends every build and run in flight with an error, and all later ones too.
+pub fn cancel() {
+    CANCELLED.store(true, Ordering::Relaxed);
+}
+
+/// Whether [`cancel`] has been called.
+pub fn cancelled() -> bool {
+    CANCELLED.load(Ordering::Relaxed)
+}
+
+fn ensure_not_cancelled() -> anyhow::Result<()> {
+    anyhow::ensure!(!cancelled(), "interrupted");
+    Ok(())
+}

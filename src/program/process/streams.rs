@@ -1,0 +1,113 @@
+//! The standard streams and the working folder of a program, reused from run to run.
+//!
+//! Input and output are files, as on a judge: they can be mapped and reopened, and nothing
+//! blocks on them. Standard error is a pipe, so that a flood of it takes no room.
+
+use std::fs::{self, File};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Dir, OFlags, fcntl_setfl};
+
+use super::sys;
+use crate::program::Job;
+
+/// How much of standard error is kept: enough for a sanitizer's report.
+const ERROR_TAIL: usize = 64 << 10;
+
+pub struct Streams {
+    input: File,
+    output: File,
+    errors: PipeReader,
+    errors_writer: PipeWriter,
+    error_tail: Vec<u8>,
+    scratch: PathBuf,
+    scratch_listing: Dir,
+}
+
+impl Streams {
+    pub fn new(scratch: &Path) -> io::Result<Self> {
+        let output = sys::anonymous_file()?;
+        fcntl_setfl(&output, OFlags::APPEND)?;
+        let (errors, errors_writer) = io::pipe()?;
+        fcntl_setfl(&errors, OFlags::NONBLOCK)?;
+        Ok(Self {
+            input: sys::anonymous_file()?,
+            output,
+            errors,
+            errors_writer,
+            error_tail: Vec::new(),
+            scratch: scratch.to_owned(),
+            scratch_listing: Dir::new(File::open(scratch)?)?,
+        })
+    }
+
+    /// Standard input, output and error, for the program.
+    pub fn standard(&self) -> [BorrowedFd<'_>; 3] {
+        [self.input.as_fd(), self.output.as_fd(), self.errors_writer.as_fd()]
+    }
+
+    /// Readable when the program has written to standard error.
+    pub fn errors(&self) -> BorrowedFd<'_> {
+        self.errors.as_fd()
+    }
+
+    /// Puts the job's input and files in place, and removes all that the last run left.
+    pub fn prepare(&mut self, job: &Job) -> io::Result<()> {
+        overwrite(&self.input, job.input)?;
+        self.input.rewind()?;
+        self.output.set_len(0)?;
+        self.error_tail.clear();
+
+        self.scratch_listing.rewind();
+        for entry in &mut self.scratch_listing {
+            let entry = entry?;
+            let name = entry.file_name().to_bytes();
+            if name != b"." && name != b".." && !job.files.iter().any(|f| f.0.as_bytes() == name) {
+                let path = self.scratch.join(std::ffi::OsStr::from_bytes(name));
+                fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
+            }
+        }
+        for (name, content) in job.files {
+            if let Some((folder, _)) = name.rsplit_once('/') {
+                fs::create_dir_all(self.scratch.join(folder))?;
+            }
+            let path = self.scratch.join(name);
+            overwrite(
+                &File::options().write(true).create(true).truncate(false).open(path)?,
+                content,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Takes in what waits in the error pipe, up to its capacity.
+    pub fn drain_errors(&mut self) {
+        // It ends with `WouldBlock` when the pipe is empty, having kept what it read.
+        let _ = (&self.errors).take(1 << 20).read_to_end(&mut self.error_tail);
+        self.error_tail.drain(..self.error_tail.len().saturating_sub(ERROR_TAIL));
+    }
+
+    pub fn take_error_tail(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.error_tail)
+    }
+
+    pub fn output_size(&self) -> io::Result<u64> {
+        Ok(self.output.metadata()?.len())
+    }
+
+    pub fn read_output(&self, size: u64) -> io::Result<Vec<u8>> {
+        let mut output = vec![0; size as usize];
+        self.output.read_exact_at(&mut output, 0)?;
+        Ok(output)
+    }
+}
+
+/// Cutting the file afterwards keeps its first page, which is cheaper than emptying it first.
+fn overwrite(file: &File, content: &[u8]) -> io::Result<()> {
+    file.write_all_at(content, 0)?;
+    file.set_len(content.len() as u64)
+}
