@@ -116,7 +116,7 @@ impl Problem {
 
     /// Accepts decimals within this absolute or relative error.
     pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { comparison: Comparison { tolerance: Some(tolerance) }, ..self }
+        Self { comparison: Comparison { tolerance: Some(tolerance), ..self.comparison }, ..self }
     }
 
     /// Keeps the fixtures in `folder`, not in `fixtures/<name>/`.

@@ -105,7 +105,7 @@ impl Task {
         let fixtures = Fixtures::new(
             overrides.fixtures.clone().unwrap_or_else(|| Path::new("fixtures").join(&name)),
         );
-        let comparison = Comparison { tolerance: overrides.tolerance };
+        let comparison = Comparison { tolerance: overrides.tolerance, ..Comparison::default() };
         Ok(Self { name, builtin, description, generator, files, comparison, fixtures, overrides })
     }
 

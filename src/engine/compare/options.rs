@@ -1,0 +1,71 @@
+//! The choices of a comparison, and the words for them.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// How much of the white space counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Spacing {
+    /// `Lines` if the expected output has leading or repeated blanks, and otherwise `Tokens`.
+    #[default]
+    Auto,
+    /// White space only separates tokens.
+    Tokens,
+    /// As on Baekjoon: all of it, but for blanks that end a line and empty lines that end the output.
+    Lines,
+    /// Every byte, but for the BOM and the carriage returns of a stored answer.
+    Exact,
+}
+
+/// What may come in any order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unordered {
+    /// Whole lines.
+    Lines,
+    /// Tokens, even across lines.
+    Tokens,
+}
+
+impl fmt::Display for Spacing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Auto => "auto",
+            Self::Tokens => "tokens",
+            Self::Lines => "lines",
+            Self::Exact => "exact",
+        })
+    }
+}
+
+impl FromStr for Spacing {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        named(word, &[Self::Auto, Self::Tokens, Self::Lines, Self::Exact])
+    }
+}
+
+impl fmt::Display for Unordered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lines => "lines",
+            Self::Tokens => "tokens",
+        })
+    }
+}
+
+impl FromStr for Unordered {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        named(word, &[Self::Lines, Self::Tokens])
+    }
+}
+
+fn named<T: Copy + fmt::Display>(word: &str, choices: &[T]) -> Result<T, String> {
+    let words: Vec<String> = choices.iter().map(T::to_string).collect();
+    match words.iter().position(|known| known == word) {
+        Some(index) => Ok(choices[index]),
+        None => Err(format!("write one of {}", words.join(", "))),
+    }
+}
