@@ -1,6 +1,7 @@
 //! A parsed input: how it is stored, read, written and checked against its description.
 
 mod access;
+mod encoding;
 mod evaluate;
 mod explain;
 pub(crate) mod graph;
@@ -13,6 +14,7 @@ mod write;
 
 use std::ops::Range;
 
+pub(crate) use encoding::decoded;
 pub(crate) use evaluate::Scope;
 pub(crate) use predicates::{border, neighbours};
 pub use read::InputError;
