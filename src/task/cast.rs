@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Task;
 use crate::library::Function;
-use crate::problem::folder::{Source, testlib_dir};
+use crate::problem::folder::{ProgramFile, testlib_dir};
 use crate::program::{BuildOptions, Limits, Program, Toolchains};
 
 /// A solution or a reference.
@@ -58,8 +58,9 @@ pub struct Cast {
 
 impl Task {
     /// A solution by its path, in the language that the problem folder gives it, if any.
-    pub fn solution(&self, path: &Path) -> Source {
-        let is_same = |known: &&Source| known.path.canonicalize().ok() == path.canonicalize().ok();
+    pub fn solution(&self, path: &Path) -> ProgramFile {
+        let is_same =
+            |known: &&ProgramFile| known.path.canonicalize().ok() == path.canonicalize().ok();
         let language = self
             .files
             .references
@@ -67,11 +68,11 @@ impl Task {
             .chain(&self.files.rejected)
             .find(is_same)
             .and_then(|known| known.language.clone());
-        Source { path: path.to_owned(), language }
+        ProgramFile { path: path.to_owned(), language }
     }
 
     /// Fails if any program does not build.
-    pub fn cast(&self, needs: Needs, solutions: &[Source]) -> Result<Cast> {
+    pub fn cast(&self, needs: Needs, solutions: &[ProgramFile]) -> Result<Cast> {
         let (mut cast, solutions) = self.cast_leniently(needs, solutions)?;
         cast.solutions = solutions.into_iter().collect::<Result<_>>()?;
         Ok(cast)
@@ -81,11 +82,11 @@ impl Task {
     pub fn cast_leniently(
         &self,
         needs: Needs,
-        solutions: &[Source],
+        solutions: &[ProgramFile],
     ) -> Result<(Cast, Vec<Result<Solver>>)> {
         let files = &self.files;
         let singles = files.single_generators.iter().filter(|_| needs.generators);
-        let groups: [Vec<&Source>; 6] = [
+        let groups: [Vec<&ProgramFile>; 6] = [
             solutions.iter().collect(),
             files.references.iter().take(needs.reference.into()).collect(),
             files.generators.iter().filter(|_| needs.generators).collect(),
@@ -119,7 +120,11 @@ impl Task {
     }
 
     /// The first `solutions` of the sources are the ones under test.
-    fn build_all(&self, sources: &[&Source], solutions: usize) -> Result<Vec<Result<Program>>> {
+    fn build_all(
+        &self,
+        sources: &[&ProgramFile],
+        solutions: usize,
+    ) -> Result<Vec<Result<Program>>> {
         if sources.is_empty() {
             return Ok(Vec::new());
         }

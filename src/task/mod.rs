@@ -15,7 +15,7 @@ use crate::input::case::InputError;
 use crate::input::description::Description;
 use crate::input::generate::Generator;
 use crate::library::Problem;
-use crate::problem::folder::{Folder, Source};
+use crate::problem::folder::{Folder, ProgramFile};
 use crate::program::{Limits, MB};
 
 /// What the user gives besides the problem's name.
@@ -81,7 +81,7 @@ impl Task {
         };
 
         let source =
-            |path: &Option<PathBuf>| path.clone().map(|path| Source { path, language: None });
+            |path: &Option<PathBuf>| path.clone().map(|path| ProgramFile { path, language: None });
         files.references =
             source(&overrides.reference).map_or(files.references, |reference| vec![reference]);
         files.generators =

@@ -1,5 +1,6 @@
 //! Reads problem folders: testcase.ac's layout, plus an optional `input.spec`.
 
+mod cases;
 mod metadata;
 mod names;
 
@@ -8,13 +9,13 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::engine::fixture::{Stored, visible_files};
+use crate::engine::fixture::Stored;
 use metadata::Metadata;
-use names::Listing;
+use names::FileNames;
 
 /// A program in a problem folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct ProgramFile {
     /// A source file or an executable.
     pub path: PathBuf,
     /// The language that `metadata.yaml` pins it to, as a tag such as `cpp14`.
@@ -27,18 +28,18 @@ pub struct Folder {
     /// `input.spec`.
     pub description: Option<PathBuf>,
     /// `correct*` and `reference.*`.
-    pub references: Vec<Source>,
+    pub references: Vec<ProgramFile>,
     /// `generator*`, which take a seed.
-    pub generators: Vec<Source>,
+    pub generators: Vec<ProgramFile>,
     /// `rejected*`: solutions known to be wrong.
-    pub rejected: Vec<Source>,
+    pub rejected: Vec<ProgramFile>,
     /// `singlegen*`, which print one fixed input, each with its answer file if it has one.
-    pub single_generators: Vec<(Source, Option<PathBuf>)>,
+    pub single_generators: Vec<(ProgramFile, Option<PathBuf>)>,
     /// `validator.*`.
-    pub validator: Option<Source>,
+    pub validator: Option<ProgramFile>,
     /// `checker.*`.
-    pub checker: Option<Source>,
-    /// `*.in` and `testcase*`, samples first.
+    pub checker: Option<ProgramFile>,
+    /// `*.in` and `testcase*`, here and in `test/`, samples first.
     pub cases: Vec<Stored>,
     /// The time limit for one case.
     pub time_limit: Option<Duration>,
@@ -48,18 +49,22 @@ pub struct Folder {
     pub output_only: bool,
     /// Whether several answers can be right, even if the folder has no checker.
     pub special_judge: bool,
+    /// The judge that the folder's place shows the problem to be from.
+    pub site: Option<&'static str>,
 }
 
 impl Folder {
     /// Sorts the files of the folder at `path` by their names, and reads its metadata.
     pub fn read(path: &Path) -> Result<Self> {
-        let listing = Listing::new(visible_files(path)?);
-        let metadata = listing.find("metadata.yaml").map(|file| Metadata::read(&file));
+        let files = FileNames::read(path)?;
+        let metadata = files.find("metadata.yaml").map(|file| Metadata::read(&file));
+        let site = (metadata.is_some() && is_under_boj(path)).then_some("boj");
         let metadata = metadata.transpose()?.unwrap_or_default();
 
-        let source = |name: &str| Source { path: listing.path(name), language: metadata.tag(name) };
-        let programs = |prefixes| listing.programs(prefixes).map(source).collect();
-        let only = |prefix| match listing.programs(&[prefix]).collect::<Vec<_>>()[..] {
+        let source =
+            |name: &str| ProgramFile { path: files.path(name), language: metadata.tag(name) };
+        let programs = |prefixes| files.programs(prefixes).map(source).collect();
+        let only = |prefix| match files.programs(&[prefix]).collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [name] => Ok(Some(source(name))),
             [first, second, ..] => {
@@ -67,23 +72,36 @@ impl Folder {
             }
         };
         Ok(Self {
-            description: listing.find("input.spec"),
+            description: files.find("input.spec"),
             references: programs(&["correct", "reference."]),
             generators: programs(&["generator"]),
             rejected: programs(&["rejected"]),
-            single_generators: listing
+            single_generators: files
                 .programs(&["singlegen"])
-                .map(|name| (source(name), listing.find(&format!("{name}.out"))))
+                .map(|name| (source(name), files.find(&format!("{name}.out"))))
                 .collect(),
             validator: only("validator.")?,
             checker: only("checker.")?,
-            cases: listing.cases(),
+            cases: cases::of_folder(path, &files)?,
             time_limit: metadata.time_limit(),
             memory_limit: metadata.memory_limit(),
             output_only: metadata.output_only,
             special_judge: metadata.is_special_judge,
+            site,
         })
     }
+
+    /// Holds only the samples that belong to a bare description file.
+    pub fn beside(description: &Path) -> Result<Self> {
+        Ok(Self { cases: cases::of_description(description)?, ..Self::default() })
+    }
+}
+
+/// Whether `dir` is `boj/NUMBER`, as testcase.ac names the folders of Baekjoon's problems.
+fn is_under_boj(dir: &Path) -> bool {
+    let Ok(dir) = dir.canonicalize() else { return false };
+    let name = dir.file_name().unwrap_or_default().as_encoded_bytes();
+    name.iter().all(u8::is_ascii_digit) && dir.parent().is_some_and(|site| site.ends_with("boj"))
 }
 
 /// Finds the folder with the `testlib.h` for the file or folder `near`: its own folder, or

@@ -1,9 +1,10 @@
 //! Tells programs and cases by their names from the other files that gather in a folder.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::engine::fixture::Stored;
+use crate::engine::fixture::visible_files;
 
 /// Users can add languages, so a program is any file that is not known to be something else.
 const NOT_PROGRAMS: [&[&str]; 3] = [
@@ -15,12 +16,12 @@ const NOT_PROGRAMS: [&[&str]; 3] = [
 const BUILT: [&str; 3] = ["", "exe", "jar"];
 
 /// The files of a folder, by name.
-pub struct Listing(BTreeMap<String, PathBuf>);
+pub struct FileNames(BTreeMap<String, PathBuf>);
 
-impl Listing {
-    pub fn new(files: Vec<PathBuf>) -> Self {
+impl FileNames {
+    pub fn read(dir: &Path) -> io::Result<Self> {
         let named = |path: PathBuf| Some((path.file_name()?.to_string_lossy().into_owned(), path));
-        Self(files.into_iter().filter_map(named).collect())
+        Ok(Self(visible_files(dir)?.into_iter().filter_map(named).collect()))
     }
 
     /// The path of a listed file.
@@ -41,17 +42,17 @@ impl Listing {
         })
     }
 
-    /// The fixed cases: samples first, and `sample_2` before `sample_10`.
-    pub fn cases(&self) -> Vec<Stored> {
+    /// The files that are named like inputs, with `sample_2` before `sample_10`.
+    pub fn inputs(&self) -> Vec<PathBuf> {
         let mut names: Vec<_> = self.names().filter(|name| is_input(name)).collect();
-        names.sort_by_cached_key(|name| {
-            (!name.starts_with("sample"), name.replace(char::is_numeric, ""), name.len())
-        });
-        let stored = |name: &str| Stored {
-            input: self.path(name),
-            answer: answer_name(name).and_then(|answer| self.find(&answer)),
-        };
-        names.into_iter().map(stored).collect()
+        names.sort_by_cached_key(|name| (name.replace(char::is_numeric, ""), name.len()));
+        names.into_iter().map(|name| self.path(name)).collect()
+    }
+
+    /// The names of the descriptions, without `.spec`.
+    pub fn description_stems(&self) -> impl Iterator<Item = &str> {
+        let parts = self.names().map(split);
+        parts.filter(|(_, extension)| extension.eq_ignore_ascii_case("spec")).map(|(stem, _)| stem)
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -92,8 +93,4 @@ fn is_input(name: &str) -> bool {
     let inner = split(stem).1;
     let is_answer = matches!(inner, "out" | "ans");
     extension == "in" || is_plain && (inner == "in" || name.starts_with("testcase") && !is_answer)
-}
-
-fn answer_name(input: &str) -> Option<String> {
-    input.rsplit_once(".in").map(|(before, after)| format!("{before}.out{after}"))
 }

@@ -25,7 +25,7 @@ fn name(path: &Path) -> &str {
     path.file_name().unwrap().to_str().unwrap()
 }
 
-fn names<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Vec<&'a str> {
+fn names<'a>(sources: impl IntoIterator<Item = &'a ProgramFile>) -> Vec<&'a str> {
     sources.into_iter().map(|source| name(&source.path)).collect()
 }
 
@@ -105,7 +105,8 @@ fn metadata_gives_limits_flags_and_languages_however_it_was_saved() {
                 codes:\n  correct_b.cpp: cpp14\ntitle: ";
     let windows = format!("\u{feff}{}치즈", yaml.replace('\n', "\r\n")).into_bytes();
     let cp949 = [yaml.as_bytes(), b"\xc4\xa1\xc1\xee"].concat();
-    for saved in [windows, cp949] {
+    let utf16 = format!("\u{feff}{yaml}치즈").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [windows, cp949, utf16] {
         let folder = read_with_metadata(saved).unwrap();
         assert_eq!(folder.time_limit, Some(Duration::from_millis(1500)));
         assert_eq!(folder.memory_limit, Some(128 << 20));
@@ -138,4 +139,59 @@ fn testlib_is_found_beside_a_file_before_the_checkout() {
     assert_eq!(found("t/2/a.cpp"), Some(root.join("t/2")));
     assert_eq!(found("t/2"), Some(root.join("t/2")));
     assert_eq!(testlib_dir(&folder_of("a.cpp").path().join("a.cpp")), None);
+}
+
+#[test]
+fn an_ans_file_is_the_answer_even_beside_an_out_file() {
+    let dir = folder_of("1.in 1.ans 2.in 2.ans 2.out 3.in.txt 3.ans.txt");
+    let cases = Folder::read(dir.path()).unwrap().cases;
+    let answers: Vec<_> =
+        cases.iter().filter_map(|case| case.answer.as_deref()).map(name).collect();
+    assert_eq!(answers, ["1.ans", "2.ans", "3.ans.txt"]);
+}
+
+#[test]
+fn subfolders_add_their_samples() {
+    let dir = folder_of(
+        "1.in 1.out Example.in test/2.in test/2.out test/big.in test/sample-1.in
+         tests/3.in tests/3.out tests/sample3.in samples/sample4.in sample/sample5.in old/sample6.in",
+    );
+    let cases = Folder::read(dir.path()).unwrap().cases;
+    let inputs: Vec<_> = cases.iter().map(|case| name(&case.input)).collect();
+    let samples = "Example.in 2.in sample-1.in sample3.in sample4.in sample5.in";
+    assert_eq!(inputs.join(" "), format!("{samples} 1.in big.in"));
+    assert_eq!(cases.iter().filter(|case| case.is_sample).count(), 6);
+}
+
+fn inputs_beside(dir: &TempDir, description: &str) -> String {
+    let cases = Folder::beside(&dir.path().join(description)).unwrap().cases;
+    assert!(cases.iter().all(|case| case.is_sample));
+    let mut inputs: Vec<_> = cases.iter().map(|case| name(&case.input)).collect();
+    inputs.sort_unstable();
+    inputs.join(" ")
+}
+
+#[test]
+fn a_lone_description_takes_every_sample_and_no_scratch_file() {
+    let dir = folder_of("a.spec 1.in 1.ans big.in sample.in test/2.in test/2.out correct.cpp");
+    assert_eq!(inputs_beside(&dir, "a.spec"), "1.in 2.in sample.in");
+    assert_eq!(Folder::beside(&dir.path().join("a.spec")).unwrap().references, []);
+}
+
+#[test]
+fn descriptions_that_share_a_folder_take_the_samples_named_after_them() {
+    let dir = folder_of(
+        "a.spec a2.spec input.spec a.in a.out A1.in A1.out a_sample.in a_big.in ab.in ab.out
+         a2.in a2.out a21.in a21.out sample.in test/a-1.in test/a-1.out",
+    );
+    assert_eq!(inputs_beside(&dir, "a.spec"), "A1.in a-1.in a.in a21.in a_sample.in");
+    assert_eq!(inputs_beside(&dir, "a2.spec"), "a2.in");
+    assert_eq!(inputs_beside(&dir, "input.spec"), "ab.in sample.in");
+}
+
+#[test]
+fn only_a_numbered_folder_under_boj_with_metadata_is_from_baekjoon() {
+    let dir = folder_of("boj/1/metadata.yaml boj/2/a.in boj/x/metadata.yaml koi/1/metadata.yaml");
+    let site = |path| Folder::read(&dir.path().join(path)).unwrap().site;
+    assert_eq!(["boj/1", "boj/2", "boj/x", "koi/1"].map(site), [Some("boj"), None, None, None]);
 }
