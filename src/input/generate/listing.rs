@@ -1,4 +1,9 @@
 //! Lists every small case, smallest first.
+//!
+//! Large domains are cut down to the values nearest zero. A pass that ends having left some out
+//! starts over with more of them, so a case may come more than once.
+
+use dashu_int::IBig;
 
 use super::build::{Layout, narrowed};
 use super::outlook::Outlook;
@@ -7,19 +12,22 @@ use super::{Generator, Plan};
 use crate::input::case::Case;
 use crate::input::description::*;
 
-/// A domain larger than this is cut down to `FEW` values.
+/// In the first pass, a domain larger than this is cut down to `FEW` values.
 const SMALL_DOMAIN: u64 = 10;
 const FEW: u64 = 3;
+/// Both grow this many times with each pass.
+const WIDENING: u64 = 16;
 
 /// How much has been listed in full.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Listed {
+    /// How many different cases that is.
     pub cases: u64,
     /// Every case of at most this many values.
     pub values: usize,
-    /// Whether large domains were cut down to the few values nearest zero.
+    /// Whether large domains were cut down to the values nearest zero.
     pub is_partial: bool,
-    /// Whether there is no larger case.
+    /// Whether every case has been listed, so that nothing is left out either.
     pub is_finished: bool,
 }
 
@@ -31,6 +39,9 @@ pub struct Listing<'a> {
     size: usize,
     /// The least size above `size` that a case may have.
     next_size: Option<usize>,
+    /// What `SMALL_DOMAIN` and `FEW` are multiplied by.
+    width: u64,
+    /// In this pass.
     so_far: Listed,
     pub listed: Listed,
 }
@@ -42,21 +53,39 @@ impl<'a> Listing<'a> {
             path: Vec::new(),
             size: 0,
             next_size: None,
+            width: 1,
             so_far: Listed::default(),
             listed: Listed::default(),
         }
     }
 
-    /// Moves to the next path, like an odometer, and then to the next size.
+    /// Moves to the next path, like an odometer, then to the next size, then to the next pass.
     fn advance(&mut self) {
         while let Some((taken, options)) = self.path.pop() {
             if taken + 1 < options {
                 return self.path.push((taken + 1, options));
             }
         }
-        self.listed =
-            Listed { values: self.size, is_finished: self.next_size.is_none(), ..self.so_far };
-        self.size = self.next_size.take().unwrap_or(self.size);
+        let is_finished = self.next_size.is_none() && !self.so_far.is_partial;
+        // What an earlier pass has covered stands until this one catches up.
+        if self.size >= self.listed.values || is_finished {
+            self.listed = Listed { values: self.size, is_finished, ..self.so_far };
+        }
+        match self.next_size.take() {
+            Some(size) => self.size = size,
+            None => {
+                self.width = self.width.saturating_mul(WIDENING);
+                (self.size, self.so_far) = (0, Listed::default());
+            }
+        }
+    }
+
+    fn small_domain(&self) -> u64 {
+        SMALL_DOMAIN.saturating_mul(self.width)
+    }
+
+    fn few(&self) -> u64 {
+        FEW.saturating_mul(self.width)
     }
 }
 
@@ -210,7 +239,8 @@ impl Walk<'_, '_> {
         let least = Outlook::new(self.syntax, self.plan, &mut self.known, block, place)
             .least_values(Some(from_here));
         // A size that only bounds other values adds none, yet cannot go on for ever.
-        let is_endless = position > self.listing.size as u64 + SMALL_DOMAIN;
+        let is_endless =
+            position.saturating_sub(self.listing.size as u64) > self.listing.small_domain();
         if least.and_then(|least| self.fits(least.try_into().unwrap_or(usize::MAX))).is_none()
             || is_endless
         {
@@ -226,20 +256,41 @@ impl Walk<'_, '_> {
 
     fn value(&mut self, values: &Values) -> Option<Number> {
         match values {
-            Values::Narrow(set) if set.size() <= SMALL_DOMAIN => {
-                Some(Number::Int(set.nth(self.choose(set.size())?)))
-            }
-            Values::Narrow(set) => {
-                self.listing.so_far.is_partial = true;
-                let first = set.position(set.nearest(0)).saturating_sub(1).min(set.size() - FEW);
-                Some(Number::Int(set.nth(first + self.choose(FEW)?)))
-            }
-            Values::Wide(set) => {
-                self.listing.so_far.is_partial = true;
-                let least = set.nearest(&Number::Int(0))?;
-                Some(Number::new(least.floor_at(least.scale()) + self.choose(FEW)?, least.scale()))
-                    .filter(|number| set.contains(number))
-            }
+            Values::Narrow(set) => self.narrow_value(set).map(Number::Int),
+            Values::Wide(set) => self.wide_value(set),
         }
+    }
+
+    fn narrow_value(&mut self, set: &Set) -> Option<i64> {
+        if set.size() <= self.listing.small_domain() {
+            return Some(set.nth(self.choose(set.size())?));
+        }
+        self.listing.so_far.is_partial = true;
+        let few = self.listing.few();
+        let first = set.position(set.nearest(0)).saturating_sub(few / 2).min(set.size() - few);
+        Some(set.nth(first + self.choose(few)?))
+    }
+
+    fn wide_value(&mut self, set: &WideSet) -> Option<Number> {
+        // The first mantissa and the count of members, for each range at each number of digits.
+        let runs = (set.digits.0..=set.digits.1).flat_map(|scale| {
+            set.ranges.iter().map(move |(low, high)| {
+                let first = low.ceil_at(scale);
+                let count = (high.floor_at(scale) - &first + IBig::ONE).max(IBig::ZERO);
+                (first, u64::try_from(count).unwrap_or(u64::MAX), scale)
+            })
+        });
+        let size = runs.clone().map(|(_, count, _)| count).fold(0, u64::saturating_add);
+        if size <= self.listing.small_domain() {
+            let (first, count, scale) =
+                runs.clone().nth(self.choose(runs.count() as u64)? as usize)?;
+            return Some(Number::new(first + self.choose(count)?, scale));
+        }
+        self.listing.so_far.is_partial = true;
+        let nearest = set.nearest(&Number::Int(0))?;
+        let (start, scale) = (nearest.floor_at(nearest.scale()), nearest.scale());
+        let distance = self.choose(self.listing.few())?;
+        let members = [&start + distance, &start - distance].map(|each| Number::new(each, scale));
+        members.into_iter().find(|number| set.contains(number))
     }
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod entropy;
+mod lateness;
 mod lens;
 mod listing;
 mod outlook;
@@ -14,6 +15,7 @@ pub(crate) mod tests;
 use arbitrary::Unstructured;
 use build::Builder;
 pub(crate) use entropy::Entropy;
+use lateness::Lateness;
 use lens::Lens;
 pub(crate) use listing::{Listed, Listing};
 pub(crate) use plan::{Plan, Role};
@@ -82,19 +84,32 @@ impl Generator {
     }
 
     pub fn generate(&self, entropy: &mut Entropy, scale: &Scale) -> Result<Generated, Discard> {
+        self.generate_until(entropy, scale, &|| false)
+    }
+
+    /// Gives up soon after `is_late` turns true. That discard says nothing about the description.
+    pub fn generate_until(
+        &self,
+        entropy: &mut Entropy,
+        scale: &Scale,
+        is_late: &dyn Fn() -> bool,
+    ) -> Result<Generated, Discard> {
         const MOST_TRIES: usize = 48;
+        let lateness = Lateness::new(&self.plan, is_late);
+        let may_read = |block, bytes| lateness.allows_step(block, bytes as u64);
         let (mut wasted, mut tries) = (0, 0);
         loop {
-            let mut builder = Builder::new(&self.description, &self.plan, scale, entropy);
-            let built = builder.build(tries / 2);
+            let mut builder =
+                Builder::new(&self.description, &self.plan, scale, entropy, &lateness);
+            let built = builder.build(tries);
             let (case, capped) = (builder.case, builder.capped);
-            let obstacle = match built.map(|()| case.settle()) {
+            let obstacle = match built.map(|()| case.settle_while(&may_read)) {
                 Ok(Some(case)) => return Ok(Generated { case, capped }),
                 Ok(None) => 0..0,
                 Err(obstacle) => obstacle,
             };
             (wasted, tries) = (wasted + builder.wasted, tries + 1);
-            if tries == MOST_TRIES || wasted > 20_000 + 16 * scale.values {
+            if tries == MOST_TRIES || wasted > 20_000 + 16 * scale.values || lateness.is_late() {
                 return Err(Discard(obstacle));
             }
         }

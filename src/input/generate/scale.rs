@@ -9,6 +9,7 @@ pub struct Scale {
     /// About how many values the case may have.
     pub values: u64,
     pub aim: Aim,
+    /// Upper limits. One on values gives way where it would leave no valid case, or no choice.
     pub caps: Option<Measure>,
 }
 
@@ -20,7 +21,7 @@ pub enum Aim {
     Largest,
     /// The largest sizes, and every number close to its cap.
     Caps,
-    /// Every size and value uniform in its range, without shapes: the baseline in benchmarks.
+    /// Every size and value uniform in its range, without shapes.
     Uniform,
 }
 

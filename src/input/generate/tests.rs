@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::*;
@@ -186,9 +187,110 @@ fn the_listing_has_every_small_case_once() {
 }
 
 #[test]
+fn a_listing_widens_until_nothing_is_left_out() {
+    for (source, count) in [
+        ("n in 1..1000", 1000),
+        ("a b in 1..30", 900),
+        ("n in -200..-1", 200),
+        ("x in -1..1 decimals 1..2", 21 + 201),
+        ("n in 10^30..10^30+99", 100),
+        ("n in 1..2\nA[n] in 0..19", 20 + 400),
+    ] {
+        let generator = generator(source);
+        let (mut listing, mut seen) = (Listing::new(&generator), BTreeSet::new());
+        while let Some(case) = listing.next() {
+            seen.extend(case.as_ref().map(Case::to_string));
+            let Listed { cases, is_partial, is_finished, .. } = listing.listed;
+            assert!(cases <= seen.len() as u64 && !(is_partial && is_finished), "{source}");
+        }
+        assert_eq!((seen.len() as u64, listing.listed.cases), (count, count), "{source}");
+        assert!(listing.listed.is_finished);
+    }
+}
+
+#[test]
 fn a_listing_that_leaves_numbers_out_says_so() {
-    let generator = generator("n in 1..1000");
+    let generator = generator("n in 1..1e18");
     let mut listing = Listing::new(&generator);
-    assert_eq!(listing.by_ref().flatten().count(), 3);
-    assert!(listing.listed.is_partial);
+    assert_eq!(listing.by_ref().flatten().take(100).count(), 100);
+    assert_eq!(
+        listing.listed,
+        Listed { cases: 48, values: 1, is_partial: true, is_finished: false }
+    );
+}
+
+#[test]
+fn slow_generation_ends_at_the_first_poll_that_says_late() {
+    for source in [
+        "G[300][300] in [#]\nrepeat 9:\n  r c in 1..300\n  where G[r][c] = \".\"",
+        "A[1e5] in 1..9\nrepeat 1e5:\n  x in 1..9\n  where x <= sum(A)",
+        "A[1e5] in 1..9\nrepeat 1e5: x in 1..9, y in x..sum(A)",
+        "A[1e5] in 1..9\nrepeat 1e5..2e5 until eof: x in 1..sum(A)",
+    ] {
+        let polls = Cell::new(0);
+        let is_late = || polls.replace(polls.get() + 1) >= 20;
+        let scale = Scale::new(MAX_VALUES, Aim::Largest);
+        let generated = generator(source).generate_until(&mut Entropy::seeded(1), &scale, &is_late);
+        assert!(generated.is_err() && polls.get() == 21, "{source}");
+    }
+}
+
+#[test]
+fn quick_rounds_seldom_poll() {
+    let generator = generator("N in 1..1e4\nrepeat N: l r in 1..1e9\nwhere l < r");
+    let polls = Cell::new(0);
+    let is_late = || polls.replace(polls.get() + 1) == u64::MAX;
+    let scale = Scale::new(MAX_VALUES, Aim::Largest);
+    generator.generate_until(&mut Entropy::seeded(1), &scale, &is_late).unwrap();
+    assert!((1..300).contains(&polls.get()), "{polls:?}");
+}
+
+/// Cases in which every variable but the sizes has this cap. A discard is `None`.
+fn capped_cases(generator: &Generator, cap: u64, count: u64) -> Vec<Option<Case>> {
+    let mut caps = Measure::filled(generator.description.syntax(), u64::MAX);
+    for (var, _) in generator.plan.roles.iter().enumerate().filter(|(_, role)| !role.is_size()) {
+        caps[Axis::Magnitude(var)] = cap;
+    }
+    let case = |seed: u64| {
+        let aim = [Aim::Varied, Aim::Uniform][seed as usize % 2];
+        let scale = Scale { values: generator.least_values + 30, aim, caps: Some(caps.clone()) };
+        generator.generate(&mut Entropy::seeded(seed), &scale).ok().map(|generated| generated.case)
+    };
+    (0..count).map(case).collect()
+}
+
+#[test]
+fn small_caps_leave_valid_and_varied_cases() {
+    let more = [
+        "A[10] in 1..1e9\nwhere sorted(A), distinct(A)",
+        "A[10] in -1e9..-1\nwhere sorted(A), distinct(A)",
+        "A[10] in 1..10^30\nwhere distinct(A)",
+        "repeat 20: r c in 1..1e9\nwhere distinct(r, c)",
+        "A[9] in 1..1e9\nwhere sum(A) = 1000",
+        "S[9] in [.#]",
+    ];
+    for source in DESCRIPTIONS.into_iter().chain(more) {
+        for cap in [3, 10, 100] {
+            let cases = capped_cases(&generator(source), cap, 40);
+            let valid = cases.iter().map(|case| case.as_ref().expect(source));
+            let texts: BTreeSet<_> =
+                valid.inspect(|case| assert_valid(case)).map(Case::to_string).collect();
+            assert!(texts.len() >= 7, "{} cases with a cap of {cap} for\n{source}", texts.len());
+        }
+    }
+}
+
+#[test]
+fn a_cap_limits_the_magnitude_or_else_the_count_of_values() {
+    for (source, expected) in [
+        ("N in 1..9", "1 2 3"),
+        ("N in -1e9..1", "-1 -2 -3 0 1"),
+        ("N in 1000..1e9", "1000 1001 1002"),
+        ("N in -10^30..-1000", "-1000 -1001 -1002"),
+        ("c in [a-z]", "a b c"),
+    ] {
+        let cases = capped_cases(&generator(source), 3, 60).into_iter().flatten();
+        let values: BTreeSet<_> = cases.map(|case| case.to_string().trim().to_owned()).collect();
+        assert_eq!(Vec::from_iter(values).join(" "), expected);
+    }
 }

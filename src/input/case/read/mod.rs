@@ -45,13 +45,26 @@ impl Case {
     /// The case that a program sees in this one's text, which an ambiguous description may read
     /// differently or refuse.
     pub(crate) fn settle(self) -> Option<Self> {
-        if self.syntax().ambiguous {
-            self.description.read_as(&self.to_bytes(), Strictness::Canonical).ok()
-        } else {
-            Some(self)
+        self.settle_while(&|_, _| true)
+    }
+
+    /// Like `settle`, but `None` as soon as `may_read` refuses a round.
+    pub(crate) fn settle_while(self, may_read: MayRead) -> Option<Self> {
+        if !self.syntax().ambiguous {
+            return Some(self);
         }
+        let text = self.to_bytes();
+        let mut reader = Reader {
+            may_read,
+            ..Reader::new(&self.description, &text, Strictness::Canonical, None)
+        };
+        reader.all().ok()?;
+        Some(reader.case)
     }
 }
+
+/// Whether to go on with a round of this block, after so many bytes.
+type MayRead<'a> = &'a dyn Fn(BlockId, usize) -> bool;
 
 type Step<'a> = Result<(), Fault<'a>>;
 
@@ -63,6 +76,7 @@ struct Reader<'a> {
     sought: Option<Culprit>,
     /// Rounds and rows that may still be read. Empty ones take no text, so its end does not stop them.
     allowance: usize,
+    may_read: MayRead<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -79,6 +93,7 @@ impl<'a> Reader<'a> {
             case: Case::empty(description),
             sought,
             allowance,
+            may_read: &|_, _| true,
         }
     }
 
@@ -101,6 +116,9 @@ impl<'a> Reader<'a> {
     }
 
     fn forms(&mut self, block: BlockId) -> Step<'a> {
+        if !(self.may_read)(block, self.cursor.at) {
+            return Err(self.fail(Cause::Plain("reading was given up")));
+        }
         for form in &self.syntax.blocks[block].forms {
             match form {
                 Form::Line(line) => self.line(block, line)?,

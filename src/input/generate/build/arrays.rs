@@ -55,7 +55,7 @@ impl<'a> Builder<'a, '_> {
             }
             self.append(var, &lens, &members);
             self.end_rows(field, start, &rows);
-            self.repair(round.block, field, &lens, start);
+            self.repair(round.block, field, &lens, start)?;
         } else {
             self.end_rows(field, start, &rows);
             self.used += rows.len().saturating_sub(1) as u64;
@@ -149,6 +149,7 @@ impl<'a> Builder<'a, '_> {
         for row in rows.iter_mut().filter(|_| rules.distinct && variable.kind == Kind::Character) {
             let mut tries = 0..64 + 4 * lengths.len();
             while !seen.insert(row.clone()) {
+                self.pass_over(row.len() + 1)?;
                 let grows = tries.next().ok_or(variable.span.clone())? % 4 == 3;
                 *row =
                     lists::uniform(self.entropy, set, longest.min(row.len() + usize::from(grows)));
@@ -162,7 +163,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Redraws the cells that fail a condition on every element.
-    fn repair(&mut self, block: BlockId, field: &Field, lens: &Lens, start: usize) {
+    fn repair(&mut self, block: BlockId, field: &Field, lens: &Lens, start: usize) -> Built {
         let (var, rules) = (field.var, &self.plan.lists[field.var]);
         let is_pin = |filter: &Expr| {
             !rules.pins.is_empty() && matches!(filter.node, Node::Binary(Op::Equal, ..))
@@ -172,12 +173,13 @@ impl<'a> Builder<'a, '_> {
             .iter()
             .filter(|filter| filter.ty.depth > 0 && !is_pin(filter));
         for _ in 0..64 {
+            self.pass_over(self.case.columns[var].cells.len() - start)?;
             let scope = self.case.scope(block);
             let broken = filters.clone().find(|filter| !scope.holds(filter));
             let Some((_, culprits)) =
                 broken.and_then(|filter| scope.culprits(filter)).filter(|(of, _)| *of == var)
             else {
-                return;
+                break;
             };
             let mut cells = std::mem::take(&mut self.case.columns[var].cells);
             let is_permutation = rules.distinct && lens.set.size() == (cells.len() - start) as u64;
@@ -203,5 +205,6 @@ impl<'a> Builder<'a, '_> {
             self.wasted += (cells.len() - start) as u64 / 8;
             self.case.columns[var].cells = cells;
         }
+        Ok(())
     }
 }

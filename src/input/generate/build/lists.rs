@@ -54,6 +54,7 @@ impl Builder<'_, '_> {
         let has_margin =
             layout.is_grid && rules.pins.iter().any(|(region, _)| matches!(region, Region::Border));
         let mut canvas = self.shape(field, &ground, layout, has_margin, retries);
+        self.pass_over(layout.len())?;
         if rules.parents {
             canvas.cells = self.parents(set, layout.len()).ok_or(variable.span.clone())?;
         }
@@ -78,6 +79,7 @@ impl Builder<'_, '_> {
                 shaped,
             );
         }
+        self.pass_over(layout.len())?;
         if sum != Interval::ALL && lens.is_plain() {
             canvas.meet_sum(self.entropy, set, sum, distinct);
         }

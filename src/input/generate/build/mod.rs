@@ -2,6 +2,7 @@
 
 mod arrays;
 mod canvas;
+mod caps;
 mod lists;
 mod repeats;
 mod singles;
@@ -13,7 +14,7 @@ pub use canvas::Layout;
 use super::outlook::{Outlook, Place};
 use super::plan::{FieldPlan, Limit, Plan};
 use super::shapes::numbers::Mix;
-use super::{Aim, Axis, Entropy, Lens, Scale};
+use super::{Aim, Entropy, Lateness, Lens, Scale};
 use crate::input::case::{Case, Scope};
 use crate::input::description::*;
 
@@ -27,6 +28,9 @@ pub struct Builder<'a, 'bytes> {
     plan: &'a Plan,
     scale: &'a Scale,
     entropy: &'a mut Entropy<'bytes>,
+    lateness: &'a Lateness<'a>,
+    /// How many attempts at this case came to nothing.
+    failures: usize,
     pub case: Case,
     /// For the outlook.
     known: Vec<Interval>,
@@ -68,12 +72,15 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         plan: &'a Plan,
         scale: &'a Scale,
         entropy: &'a mut Entropy<'bytes>,
+        lateness: &'a Lateness<'a>,
     ) -> Self {
         Self {
             syntax: description.syntax(),
             plan,
             scale,
             entropy,
+            lateness,
+            failures: 0,
             case: Case::empty(description),
             known: plan.ranges.clone(),
             used: 0,
@@ -84,9 +91,10 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         }
     }
 
-    pub fn build(&mut self, retries: usize) -> Built {
+    pub fn build(&mut self, failures: usize) -> Built {
+        self.failures = failures;
         let built = self.forms(&mut Round {
-            retries,
+            retries: failures / 2,
             ..Round::new(TOP, self.scale.values.min(MAX_VALUES), tables::Table::default())
         });
         if built.is_err() {
@@ -97,6 +105,18 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
 
     fn is_shaped(&self) -> bool {
         matches!(self.scale.aim, Aim::Varied | Aim::Largest)
+    }
+
+    /// Comes before each step in `block`, and fails once time is up.
+    #[inline]
+    fn step(&self, block: BlockId) -> Built {
+        self.lateness.allows_step(block, self.used).then_some(()).ok_or(0..0)
+    }
+
+    /// The same before a pass over so many cells.
+    #[inline]
+    fn pass_over(&self, cells: usize) -> Built {
+        self.lateness.allows(cells as u64).then_some(()).ok_or(0..0)
     }
 
     fn forms(&mut self, round: &mut Round<'a>) -> Built {
@@ -119,10 +139,13 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
 
     #[inline]
     fn check<'c>(&self, block: BlockId, conditions: impl IntoIterator<Item = &'c Expr>) -> Built {
-        conditions
-            .into_iter()
-            .find(|condition| !self.case.scope(block).holds(condition))
-            .map_or(Ok(()), |broken| Err(broken.span.clone()))
+        for condition in conditions {
+            self.step(block)?;
+            if !self.case.scope(block).holds(condition) {
+                return Err(condition.span.clone());
+            }
+        }
+        Ok(())
     }
 
     /// Tries `build` until it works, calling `undo` after each failure. Gives up early once much is wasted.
@@ -136,6 +159,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
     ) -> Built {
         let (used, retries) = (self.used, round.retries);
         let built = loop {
+            self.step(round.block)?;
             let Err(obstacle) = build(self, round) else { break Ok(()) };
             round.retries += 1;
             self.wasted += self.used - used + 1;
@@ -202,11 +226,10 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         outlook
     }
 
-    /// The values of a field that the cap on its magnitude leaves, unless that is fewer than `wanted`.
+    /// The values to draw from, for a field that needs `wanted` different ones.
     #[inline]
     fn lens(&mut self, field: &Field, values: Values, wanted: usize) -> Built<Lens> {
-        let cap = self.scale.cap(Axis::Magnitude(field.var));
-        let values = if cap == u64::MAX { values } else { capped(values, cap, wanted) };
+        let values = self.within_cap(field.var, values, wanted);
         let whole = self.scale.aim != Aim::Varied;
         Lens::new(self.entropy, values, whole).ok_or_else(|| self.blame(field))
     }
@@ -220,27 +243,6 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
             .filter(|_| narrowed)
             .map_or(&field.domain.span, |filter| &filter.span)
             .clone()
-    }
-}
-
-fn capped(values: Values, cap: u64, wanted: usize) -> Values {
-    let cap = cap.min(i64::MAX as u64) as i64;
-    match values {
-        Values::Narrow(set) if !set.is_empty() => {
-            let reach = cap.max(
-                set.nearest(0).saturating_abs().saturating_add(wanted.saturating_sub(1) as i64),
-            );
-            Values::Narrow(
-                Some(set.between(-reach, reach))
-                    .filter(|part| part.size() >= wanted as u64)
-                    .unwrap_or(set),
-            )
-        }
-        Values::Wide(set) => {
-            let part = set.clone().between(Some(&Number::Int(-cap)), Some(&Number::Int(cap)));
-            Values::Wide(if part.nearest(&Number::Int(0)).is_some() { part } else { set })
-        }
-        empty => empty,
     }
 }
 

@@ -53,6 +53,7 @@ impl<'a> Builder<'a, '_> {
                 if self.check(round.block, &plan.filters).is_ok() {
                     break;
                 }
+                self.step(round.block)?;
                 self.case.retract(field.var);
                 self.used -= 1;
                 self.wasted += u64::from(step % 16 == 0);

@@ -59,6 +59,8 @@ pub struct BlockPlan {
     pub order: Vec<Expr>,
     /// Whether a round is as valid in any other place.
     pub can_reorder: bool,
+    /// Whether one step of a round may take as long as a list is, as `x <= sum(A)` does.
+    pub scans_lists: bool,
 }
 
 /// A bound on a total over the rounds of a repeat, which each round gets a share of.

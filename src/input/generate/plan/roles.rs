@@ -77,6 +77,7 @@ impl Plan {
                 is_checked || self.is_used_by_fields(syntax, field.var);
         }
         for body in 0..self.blocks.len() {
+            self.blocks[body].scans_lists = self.scans_lists(syntax, body);
             // Only values that nothing else depends on may change after their round was checked.
             let is_free = |&var: &VarId| {
                 let is_fixed =
@@ -134,6 +135,34 @@ impl Plan {
                 .children
                 .iter()
                 .any(|&child| syntax.blocks[child].until.is_some() || self.has_sizes(syntax, child))
+    }
+
+    fn scans_lists(&self, syntax: &Syntax, block: BlockId) -> bool {
+        let is_list = |expr: &&Expr| expr.ty.depth > 0;
+        let calls_on_list = |part: &Expr| {
+            matches!(part.node, Node::Call(..)) && part.operands().iter().any(is_list)
+        };
+        // A subscript takes one element, however long its list is.
+        let scans = |part: &Expr| {
+            !matches!(part.node, Node::Subscript(..)) && part.operands().iter().any(is_list)
+        };
+        let length_scans = |length: &Length| {
+            let (low, high) = length.bounds();
+            low.any(&scans) || high.any(&scans)
+        };
+        // A filter such as `l < r` may be written on lists, yet is checked a round at a time.
+        let field_scans = |field: &Field| {
+            field.domain.any(&scans)
+                || field.lengths.iter().any(length_scans)
+                || self.fields[field.id].filters.iter().any(|filter| filter.any(&calls_on_list))
+        };
+        let form_scans = |form: &Form| match form {
+            Form::Where(condition) => condition.any(&scans),
+            Form::Repeat(body) => syntax.blocks[*body].rounds.as_ref().is_some_and(length_scans),
+            Form::Line(_) | Form::Choice(_) => false,
+        };
+        let block = &syntax.blocks[block];
+        block.fields().any(field_scans) || block.forms.iter().any(form_scans)
     }
 
     fn is_used_by_fields(&self, syntax: &Syntax, var: VarId) -> bool {
