@@ -5,10 +5,12 @@
 
 mod dimension;
 mod mutate;
+mod split;
 
 pub(crate) use dimension::{Dimension, Labels, Stretch};
 use foldhash::HashMap;
 pub(crate) use mutate::mutate;
+pub(crate) use split::single_tests;
 
 use crate::input::case::{ABSENT, Case, group};
 use crate::input::description::*;
