@@ -185,6 +185,7 @@ impl Shrinking<'_, '_> {
                         best.clone(),
                         seed,
                         patience(best.size(), warmth == Warmth::Cold || task.overrides.cold),
+                        &|| std::time::UNIX_EPOCH.elapsed().unwrap_or_default(),
                         &mut test,
                     );
                 }

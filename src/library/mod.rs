@@ -172,7 +172,7 @@ impl Problem {
         // Counted in candidates alone, so that a seed always ends in the same fixture.
         let most = 20_000.min(2_000_000 / shrunk.size().max(1));
         let patience = Patience { least: most, most, time: SHRINK_TIME };
-        search_again(&self.generator, shrunk, 0, patience, &mut test);
+        search_again(&self.generator, shrunk, 0, patience, &|| start.elapsed(), &mut test);
         let (case, Disagreement { expected, actual }) = best;
         let fixture = self
             .store()

@@ -4,7 +4,7 @@
 //! fails need not look like the 6 by 6 one in hand. Fresh cases and near misses get there.
 
 use std::hash::BuildHasher;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
@@ -23,12 +23,13 @@ pub struct Patience {
     pub time: Duration,
 }
 
-/// The caller learns of every gain through `test`.
+/// The caller learns of every gain through `test`. `now` is the time since any fixed moment.
 pub fn search_again(
     generator: &Generator,
     mut best: Case,
     seed: u64,
     patience: Patience,
+    now: &dyn Fn() -> Duration,
     test: Test,
 ) {
     if !may_gain(generator, &best) {
@@ -38,9 +39,10 @@ pub fn search_again(
     let (mut entropy, mut tried) = (Entropy::seeded(seed), HashSet::default());
     // Wanders among failing cases of the best size, one of which may have a row or an element to spare.
     let mut walker = best.clone();
-    let (mut since, mut candidates, mut duds) = (Instant::now(), 0, 0);
+    let (mut since, mut candidates, mut duds) = (now(), 0, 0);
     while candidates < patience.most
-        && since.elapsed() < patience.time * if candidates < patience.least { 10 } else { 1 }
+        && now().saturating_sub(since)
+            < patience.time * if candidates < patience.least { 10 } else { 1 }
     {
         let size = best.size();
         let candidate = match entropy.below(4) {
@@ -61,7 +63,7 @@ pub fn search_again(
             Attempt::Stop => break,
             Attempt::Fails if candidate.size() < size => {
                 best = shrink(generator, candidate, test);
-                (walker, since, candidates) = (best.clone(), Instant::now(), 0);
+                (walker, since, candidates) = (best.clone(), now(), 0);
             }
             Attempt::Fails => {
                 if is_smaller(&candidate, &best) {
@@ -106,4 +108,32 @@ fn may_gain(generator: &Generator, case: &Case) -> bool {
     let spare = case.size().saturating_sub(generator.least_values as usize);
     let slack = if variables.iter().any(|variable| variable.rank == 2) { 0 } else { FEW };
     content >= FEW || (spare > slack && content > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::input::generate::tests::generator;
+
+    #[test]
+    fn patience_runs_out_on_the_given_clock() {
+        let generator = generator("N in 1..50\nA[N] in 0..99");
+        let best = generator.description.read(b"8\n9 8 7 6 5 4 3 2\n").unwrap();
+        let hours = Cell::new(0);
+        let patience = Patience { least: 0, most: 1000, time: Duration::from_hours(5) };
+        search_again(
+            &generator,
+            best,
+            1,
+            patience,
+            &|| Duration::from_hours(hours.get()),
+            &mut |_| {
+                hours.set(hours.get() + 1);
+                Attempt::Passes
+            },
+        );
+        assert_eq!(hours.get(), 5);
+    }
 }
