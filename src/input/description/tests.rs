@@ -44,6 +44,8 @@ fn common_mistakes_get_advice_that_fits() {
         ("op = \" add\"", "no blank at either end"),
         ("a in 1..2\rb in 1..2\r", "lone carriage return"),
         ("c in [z-a]", "write `a-z`"),
+        ("c in [a–z]", "write `-`, or `\\–`"),
+        ("c in [a-z0−9]", "`−` does not make a range"),
         ("S[3] in [a-z", "end it with `]`"),
         ("A[1..3] in 1..9, k in 1..2", "must come last"),
         ("N in 1..2, A[N][N] in 1..9", "must stand alone"),
@@ -92,4 +94,12 @@ fn a_mistake_in_extra_conditions_is_shown_in_them() {
         .unwrap_err()
         .to_string();
     assert!(shown.contains("--> --where:1:8") && shown.contains("did you mean `N`"), "{shown}");
+}
+
+#[test]
+fn a_dash_that_is_escaped_or_at_an_end_of_a_class_is_a_character() {
+    for class in ["[a\\–z]", "[–az]", "[az–]"] {
+        let description = Description::parse(&format!("c in {class}")).unwrap();
+        assert!(description.read("–".as_bytes()).is_ok() && description.read(b"b").is_err());
+    }
 }

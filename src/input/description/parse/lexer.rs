@@ -32,6 +32,9 @@ const FOREIGN: [(&str, &str); 14] = [
     ("“", "\""),
 ];
 
+/// What a statement or a word processor has in place of `-`.
+const DASHES: [char; 9] = ['‐', '‑', '‒', '–', '—', '―', '−', '﹣', '－'];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
     Name(&'a str),
@@ -169,6 +172,11 @@ impl<'a> Lexer<'a> {
         let from = self.at - 1;
         let characters = self.quoted(']')?;
         let span = from..self.at;
+        let mut inner = characters.windows(3).map(|three| three[1]);
+        if let Some((dash, _)) = inner.find(|(c, escaped)| DASHES.contains(c) && !escaped) {
+            let mistake = Mistake::new(&span, format!("`{dash}` does not make a range"));
+            return Err(mistake.help(format!("write `-`, or `\\{dash}` for the character itself")));
+        }
         let mut ranges = Vec::new();
         let mut rest = &characters[..];
         while let Some(&(low, _)) = rest.first() {
