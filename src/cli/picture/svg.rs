@@ -34,7 +34,7 @@ pub fn draw(network: &Network) -> (String, Option<String>) {
     let points = if network.is_forest() { layered(walk) } else { by_stress(walk.len(), &ends) };
     let points: Vec<Point> = points.iter().map(|point| point.map(|at| at * unit)).collect();
 
-    let mut canvas = Canvas::new(radius, network.directed);
+    let mut canvas = SvgWriter::new(radius, network.directed);
     for ((&[from, to], lane), label) in ends.iter().zip(lanes(&ends)).zip(&labels) {
         let middle = if from == to {
             canvas.self_loop(points[from], lane.index)
@@ -82,7 +82,7 @@ fn toward([x, y]: Point, [to_x, to_y]: Point, distance: f64) -> Point {
     [x + (to_x - x) * share, y + (to_y - y) * share]
 }
 
-struct Canvas {
+struct SvgWriter {
     radius: f64,
     directed: bool,
     shapes: String,
@@ -92,7 +92,7 @@ struct Canvas {
     bounds: Option<[Point; 2]>,
 }
 
-impl Canvas {
+impl SvgWriter {
     fn new(radius: f64, directed: bool) -> Self {
         Self { radius, directed, shapes: String::new(), texts: String::new(), bounds: None }
     }

@@ -15,12 +15,12 @@ const GAP: usize = 3;
 
 /// Text with escapes, and the columns that it takes.
 #[derive(Default)]
-struct Line {
+struct StyledLine {
     text: String,
     width: usize,
 }
 
-impl Line {
+impl StyledLine {
     fn plain(text: &str, width: usize) -> Self {
         let text = clipped(text, width);
         Self { width: text.width(), text }
@@ -43,16 +43,16 @@ impl Line {
 
 /// Lines that stay together.
 #[derive(Default)]
-struct Block(Vec<Line>);
+struct Panel(Vec<StyledLine>);
 
-impl Block {
+impl Panel {
     fn width(&self) -> usize {
         self.0.iter().map(|line| line.width).max().unwrap_or(0)
     }
 
     fn append_right(&mut self, other: Self) {
         let column = self.width() + GAP;
-        self.0.resize_with(self.0.len().max(other.0.len()), Line::default);
+        self.0.resize_with(self.0.len().max(other.0.len()), StyledLine::default);
         for (line, right) in self.0.iter_mut().zip(other.0) {
             line.text += &(" ".repeat(column - line.width) + &right.text);
             line.width = column + right.width;
@@ -63,9 +63,9 @@ impl Block {
 /// Puts blocks side by side, in as few bands of `width` columns as their order allows. Each band
 /// comes with the number of blocks in it.
 fn bands(
-    blocks: impl Iterator<Item = Block>,
+    blocks: impl Iterator<Item = Panel>,
     width: usize,
-) -> impl Iterator<Item = (Block, usize)> {
+) -> impl Iterator<Item = (Panel, usize)> {
     let mut blocks = blocks.peekable();
     std::iter::from_fn(move || {
         let (mut band, mut count) = (blocks.next()?, 1);
@@ -90,16 +90,16 @@ impl Picture {
             paragraphs.push(band);
             if lines >= MOST_LINES && left > 2 {
                 let note = format!("({} steps are left out)", left - 1);
-                paragraphs.push(Block(vec![Line::plain(&note, width)]));
+                paragraphs.push(Panel(vec![StyledLine::plain(&note, width)]));
                 paragraphs.extend(self.steps.last().map(|step| draw(step, width)));
                 break;
             }
         }
         if !self.legend.is_empty() {
             let entries = self.legend.iter().map(|(tile, meaning)| entry(tile, meaning, width));
-            paragraphs.push(Block(bands(entries, width).flat_map(|(band, _)| band.0).collect()));
+            paragraphs.push(Panel(bands(entries, width).flat_map(|(band, _)| band.0).collect()));
         }
-        let print = |Block(lines): &Block| {
+        let print = |Panel(lines): &Panel| {
             lines.iter().flat_map(|line| [line.text.trim_end(), "\n"]).collect::<String>()
         };
         paragraphs.iter().map(print).collect::<Vec<_>>().join("\n")
@@ -110,25 +110,30 @@ fn text_width(tile: &Tile) -> usize {
     tile.label().width().max(1)
 }
 
-fn entry(tile: &Tile, meaning: &str, width: usize) -> Block {
-    let sample = Line::of_tiles(std::slice::from_ref(tile), text_width(tile) + 1, 1);
-    let meaning = Line::plain(&format!(" {meaning}"), width.saturating_sub(sample.width));
-    Block(vec![Line { text: sample.text + &meaning.text, width: sample.width + meaning.width }])
+fn entry(tile: &Tile, meaning: &str, width: usize) -> Panel {
+    let sample = StyledLine::of_tiles(std::slice::from_ref(tile), text_width(tile) + 1, 1);
+    let meaning = StyledLine::plain(&format!(" {meaning}"), width.saturating_sub(sample.width));
+    Panel(vec![StyledLine {
+        text: sample.text + &meaning.text,
+        width: sample.width + meaning.width,
+    }])
 }
 
-fn draw(step: &Step, width: usize) -> Block {
-    let mut lines = vec![Line::plain(&step.caption, width)];
+fn draw(step: &Step, width: usize) -> Panel {
+    let mut lines = vec![StyledLine::plain(&step.caption, width)];
     match &step.figure {
         Figure::Grid { rows } => lines.extend(grid(rows, width)),
         Figure::Graph { vertices, edges, directed } => {
             let network = Network::new(vertices, edges, *directed);
-            lines.extend(outline(&network, width, MOST_ROWS).iter().map(|l| Line::plain(l, width)));
+            lines.extend(
+                outline(&network, width, MOST_ROWS).iter().map(|l| StyledLine::plain(l, width)),
+            );
         }
     }
-    Block(lines)
+    Panel(lines)
 }
 
-fn grid(rows: &[Vec<Tile>], width: usize) -> Vec<Line> {
+fn grid(rows: &[Vec<Tile>], width: usize) -> Vec<StyledLine> {
     let drawn = &rows[..rows.len().min(MOST_ROWS)];
     let widest = drawn.iter().flat_map(|row| row.iter().take(width)).map(text_width).max();
     let widest = widest.unwrap_or(1);
@@ -137,7 +142,7 @@ fn grid(rows: &[Vec<Tile>], width: usize) -> Vec<Line> {
     let cell = widest + padding;
     let columns = (width / cell).max(1);
     let lines =
-        drawn.iter().map(|row| Line::of_tiles(&row[..row.len().min(columns)], cell, padding));
+        drawn.iter().map(|row| StyledLine::of_tiles(&row[..row.len().min(columns)], cell, padding));
     let note = corner_note(rows, MOST_ROWS, columns);
-    lines.chain(note.map(|note| Line::plain(&note, width))).collect()
+    lines.chain(note.map(|note| StyledLine::plain(&note, width))).collect()
 }

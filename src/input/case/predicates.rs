@@ -11,13 +11,13 @@ use super::value::{Flat, UNEQUAL_LENGTHS, Undefined, Value};
 use crate::input::description::{Base, Domain, Expr, Function, Number};
 
 /// A predicate that fails may know the first element at fault.
-pub type Outcome = Result<(), Option<usize>>;
+pub type Holds = Result<(), Option<usize>>;
 
-fn unless_at(culprit: Option<usize>) -> Outcome {
+fn unless_at(culprit: Option<usize>) -> Holds {
     culprit.map_or(Ok(()), |index| Err(Some(index)))
 }
 
-fn provided(truth: bool) -> Outcome {
+fn provided(truth: bool) -> Holds {
     if truth { Ok(()) } else { Err(None) }
 }
 
@@ -43,7 +43,7 @@ impl<'a> Scope<'a> {
         function: Function,
         arguments: &[Expr],
         domain: Option<&Domain>,
-    ) -> Result<Outcome, Undefined> {
+    ) -> Result<Holds, Undefined> {
         let values: Vec<Value> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
         for value in
             values.iter().filter(|value| matches!(value, Value::Undefined(_) | Value::List(_)))
@@ -155,7 +155,7 @@ fn first_repeated_cell(cells: &[i64]) -> Option<usize> {
     if sorted.is_sorted_by(|a, b| a < b) { None } else { first_repeat(cells.iter()) }
 }
 
-fn distinct(list: &Value, expr: &Expr) -> Result<Outcome, Undefined> {
+fn distinct(list: &Value, expr: &Expr) -> Result<Holds, Undefined> {
     fn collect<'a>(value: &Value<'a>, strings: &mut Vec<&'a [i64]>) {
         match value {
             Value::String(string) => strings.push(string),
@@ -171,7 +171,7 @@ fn distinct(list: &Value, expr: &Expr) -> Result<Outcome, Undefined> {
 }
 
 /// `labels` holds where each edge starts, then where each ends, then any further arguments.
-fn graph(function: Function, labels: &[i64], edges: usize, declared_vertices: u64) -> Outcome {
+fn graph(function: Function, labels: &[i64], edges: usize, declared_vertices: u64) -> Holds {
     let (vertices, labels) = compact(labels);
     let pairs = labels[..edges].iter().copied().zip(labels[edges..].iter().copied());
     match function {

@@ -21,13 +21,13 @@ pub enum Value<'a> {
     String(&'a [i64]),
     /// A flat list of machine integers, symbols or truths.
     Cells(Base, Cow<'a, [i64]>),
-    Stored(Stored<'a>),
+    Stored(ListView<'a>),
     List(Rc<[Value<'a>]>),
 }
 
 /// A list that is looked at where it lies in a column.
 #[derive(Clone)]
-pub struct Stored<'a> {
+pub struct ListView<'a> {
     case: &'a Case,
     var: VarId,
     /// What `range` counts: 0 for cells, then rows, grids and the rounds of each repeat outwards.
@@ -41,7 +41,7 @@ pub enum Flat<'a> {
     Wide(Vec<Number>),
 }
 
-impl<'a> Stored<'a> {
+impl<'a> ListView<'a> {
     fn ends(&self, level: usize) -> &'a [u32] {
         let (syntax, column) = (self.case.syntax(), &self.case.columns[self.var]);
         let variable = &syntax.variables[self.var];
@@ -83,7 +83,7 @@ impl<'a> Value<'a> {
 
     pub fn stored(case: &'a Case, var: VarId, level: usize, range: Range<usize>) -> Self {
         let variable = &case.syntax().variables[var];
-        let list = Stored { case, var, level, range };
+        let list = ListView { case, var, level, range };
         match variable.kind {
             _ if variable.sparse && level == variable.rank => {
                 let present = |&instance: &usize| {

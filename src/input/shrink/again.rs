@@ -9,7 +9,7 @@ use std::time::Duration;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
-use super::{Attempt, Test, is_smaller, shrink};
+use super::{Attempt, Probe, is_smaller, shrink};
 use crate::input::case::Case;
 use crate::input::edit::{Dimension, mutate};
 use crate::input::generate::{Aim, Entropy, Generator, Measure, Scale};
@@ -30,7 +30,7 @@ pub fn search_again(
     seed: u64,
     patience: Patience,
     now: &dyn Fn() -> Duration,
-    test: Test,
+    test: Probe,
 ) {
     if !may_gain(generator, &best) {
         return;

@@ -1,6 +1,6 @@
 //! Passes that drop or move elements, rows, columns, rounds and vertices.
 
-use super::{Progress, Shrinker};
+use super::{Gained, Shrinker};
 use crate::input::case::Case;
 use crate::input::description::{Interval, Number, VarId};
 use crate::input::edit::{Dimension, Draft, Labels, List, Stretch};
@@ -20,7 +20,7 @@ fn without(len: usize, start: usize, end: usize) -> Vec<usize> {
 type Site<'a> = (&'a Dimension, usize);
 
 impl<'a> Shrinker<'a> {
-    fn each_site(&mut self, mut pass: impl FnMut(&mut Self, Site<'a>) -> Progress) -> Progress {
+    fn each_site(&mut self, mut pass: impl FnMut(&mut Self, Site<'a>) -> Gained) -> Gained {
         let mut gained = false;
         for dimension in self.dimensions {
             for instance in (0..dimension.instances(&self.best).min(MOST_INSTANCES)).rev() {
@@ -38,7 +38,7 @@ impl<'a> Shrinker<'a> {
         &mut self,
         (dimension, instance): Site,
         edit: impl FnOnce(&Case, Stretch) -> Draft,
-    ) -> Progress {
+    ) -> Gained {
         let draft = dimension.at(&self.best, instance).map(|stretch| edit(&self.best, stretch));
         draft.map_or(Some(false), |draft| self.attempt(&draft))
     }
@@ -55,7 +55,7 @@ impl<'a> Shrinker<'a> {
 }
 
 /// On a grid this crops too: rows next to a fixed border go, and the border stays.
-pub fn drop_runs(shrinker: &mut Shrinker, thorough: bool) -> Progress {
+pub fn drop_runs(shrinker: &mut Shrinker, thorough: bool) -> Gained {
     shrinker.each_site(|shrinker, site| {
         let patience = if thorough && shrinker.len(site) <= SHORT { SHORT } else { 4 };
         let ways: &[Labels] = match (site.0.has_labels(), thorough) {
@@ -90,7 +90,7 @@ pub fn drop_runs(shrinker: &mut Shrinker, thorough: bool) -> Progress {
 }
 
 /// Moves the elements of a list into the one in the round before it, and drops its own round.
-pub fn join(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn join(shrinker: &mut Shrinker, _: bool) -> Gained {
     shrinker.each_site(|shrinker, site| {
         let (len, mut gained) = (shrinker.len(site), false);
         let pairs = (1..len.min(TINY)).rev().map(|end| (end - 1, end + 1));
@@ -133,7 +133,7 @@ pub fn join(shrinker: &mut Shrinker, _: bool) -> Progress {
 }
 
 /// Fewer but larger numbers: what an overflow needs.
-pub fn drop_and_raise(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn drop_and_raise(shrinker: &mut Shrinker, _: bool) -> Gained {
     let quantities = shrinker.quantities();
     let is_large =
         |&var: &VarId| shrinker.best.syntax().variables[var].range.greatest_magnitude() > 9;
@@ -171,7 +171,7 @@ pub fn drop_and_raise(shrinker: &mut Shrinker, _: bool) -> Progress {
 }
 
 /// Drops an element and adds it to a neighbour, which keeps sums as they are.
-pub fn drop_and_absorb(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn drop_and_absorb(shrinker: &mut Shrinker, _: bool) -> Gained {
     let quantities = shrinker.quantities();
     shrinker.each_site(|shrinker, site| {
         let len = Some(shrinker.len(site)).filter(|len| (2..=TINY).contains(len)).unwrap_or(0);
@@ -225,7 +225,7 @@ fn wrapped(sum: Number, range: Interval) -> Number {
 }
 
 /// Drops from two dimensions at once: a row with a column, or the same letter from two strings.
-pub fn drop_crosswise(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn drop_crosswise(shrinker: &mut Shrinker, _: bool) -> Gained {
     let single: Vec<&Dimension> = shrinker
         .dimensions
         .iter()
@@ -255,7 +255,7 @@ pub fn drop_crosswise(shrinker: &mut Shrinker, _: bool) -> Progress {
 }
 
 /// Swaps two positions. With their labels this renumbers vertices; on a grid it shifts the contents.
-pub fn reorder(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn reorder(shrinker: &mut Shrinker, _: bool) -> Gained {
     let mut gained = shrinker.each_site(|shrinker, site| {
         let (len, mut gained) = (shrinker.len(site), false);
         let pairs = (0..len).flat_map(|a| {

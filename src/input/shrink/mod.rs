@@ -35,13 +35,13 @@ pub enum Attempt {
     Stop,
 }
 
-pub type Test<'a> = &'a mut dyn FnMut(&Case) -> Attempt;
+pub type Probe<'a> = &'a mut dyn FnMut(&Case) -> Attempt;
 
 /// Whether a step made progress. `None` once time is up, so that `?` unwinds the passes.
-type Progress = Option<bool>;
+type Gained = Option<bool>;
 
 /// A pass, which is told whether to be thorough.
-type Pass = fn(&mut Shrinker, bool) -> Progress;
+type Pass = fn(&mut Shrinker, bool) -> Gained;
 
 /// Each of these tends to make the next cheaper: once values are alike, so are many candidates.
 const QUICK: [Pass; 5] =
@@ -62,7 +62,7 @@ const THOROUGH: [Pass; 11] = [
     lists::reorder,
 ];
 
-pub fn shrink(generator: &Generator, case: Case, test: Test) -> Case {
+pub fn shrink(generator: &Generator, case: Case, test: Probe) -> Case {
     let dimensions = Dimension::all(case.syntax(), &generator.plan);
     let mut shrinker = Shrinker {
         generator,
@@ -87,7 +87,7 @@ struct Shrinker<'a> {
     rank: Rank,
     /// Hashes of the texts tried.
     tried: HashSet<u64>,
-    test: Test<'a>,
+    test: Probe<'a>,
 }
 
 impl Shrinker<'_> {
@@ -111,11 +111,11 @@ impl Shrinker<'_> {
     }
 
     /// Takes the draft if it is valid, smaller and still failing.
-    fn attempt(&mut self, draft: &Draft) -> Progress {
+    fn attempt(&mut self, draft: &Draft) -> Gained {
         draft.build().map_or(Some(false), |case| self.attempt_case(case))
     }
 
-    fn attempt_case(&mut self, case: Case) -> Progress {
+    fn attempt_case(&mut self, case: Case) -> Gained {
         let rank = Rank::of(&case);
         if !rank.is_below(&case, &self.rank, &self.best)
             || !self.tried.insert(FixedState::default().hash_one(case.to_bytes()))
@@ -138,8 +138,8 @@ impl Shrinker<'_> {
         &mut self,
         patience: usize,
         len: impl Fn(&Self) -> usize,
-        remove: impl Fn(&mut Self, usize, usize) -> Progress,
-    ) -> Progress {
+        remove: impl Fn(&mut Self, usize, usize) -> Gained,
+    ) -> Gained {
         let (mut width, mut gained) = (len(self), false);
         while width > 0 {
             let (mut end, mut misses) = (len(self), 0);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest, UnsignedAbs};
 
-use super::{Progress, Shrinker};
+use super::{Gained, Shrinker};
 use crate::input::case::{ABSENT, Case};
 use crate::input::description::{Kind, Number, VarId};
 use crate::input::edit::Draft;
@@ -16,7 +16,7 @@ const FEW: usize = 8;
 /// Numbers up to this are tried one by one.
 const SMALL: i64 = 24;
 
-type Cell = (VarId, usize);
+type Slot = (VarId, usize);
 
 const ZERO: Number = Number::Int(0);
 
@@ -40,7 +40,7 @@ impl Shrinker<'_> {
     }
 
     /// The cells that could be simpler.
-    fn cells(&self, var: VarId) -> Vec<Cell> {
+    fn cells(&self, var: VarId) -> Vec<Slot> {
         let (floor, cells) = (self.floor(var), &self.best.columns[var].cells);
         (0..cells.len())
             .filter(|&cell| cells[cell] != ABSENT && self.best.value(var, cell) != floor)
@@ -48,7 +48,7 @@ impl Shrinker<'_> {
             .collect()
     }
 
-    fn numeric_cells(&self) -> Vec<Cell> {
+    fn numeric_cells(&self) -> Vec<Slot> {
         self.variables()
             .into_iter()
             .filter(|&var| self.best.syntax().variables[var].is_numeric())
@@ -56,7 +56,7 @@ impl Shrinker<'_> {
             .collect()
     }
 
-    fn assign(&mut self, changes: impl IntoIterator<Item = (Cell, Number)>) -> Progress {
+    fn assign(&mut self, changes: impl IntoIterator<Item = (Slot, Number)>) -> Gained {
         let mut draft = Draft::new(&self.best);
         for ((var, cell), number) in changes {
             if cell < self.best.columns[var].cells.len() {
@@ -66,19 +66,19 @@ impl Shrinker<'_> {
         self.attempt(&draft)
     }
 
-    fn value(&self, (var, cell): Cell) -> Option<Number> {
+    fn value(&self, (var, cell): Slot) -> Option<Number> {
         self.best.columns[var].cells.get(cell).map(|_| self.best.value(var, cell))
     }
 
     /// Moves some cells by one distance, as far as the failure lasts: `towards` zero, and `away` from it.
-    fn slide(&mut self, towards: &[Cell], away: &[Cell]) -> Progress {
+    fn slide(&mut self, towards: &[Slot], away: &[Slot]) -> Gained {
         let Some(start) =
             towards.iter().chain(away).map(|&cell| self.value(cell)).collect::<Option<Vec<_>>>()
         else {
             return Some(false);
         };
         let scale = start.iter().map(Number::scale).max().unwrap_or(0);
-        let room = |(index, &(var, _)): (usize, &Cell)| {
+        let room = |(index, &(var, _)): (usize, &Slot)| {
             let (low, high) = self.best.syntax().variables[var].range.saturate();
             let limit = if index < towards.len() {
                 self.floor(var)
@@ -137,20 +137,20 @@ impl Shrinker<'_> {
         Some(gained)
     }
 
-    fn zero(&mut self, cells: &[Cell]) -> Progress {
+    fn zero(&mut self, cells: &[Slot]) -> Gained {
         self.assign(cells.iter().map(|&cell| (cell, ZERO)))
     }
 }
 
 /// Every cell of a variable at once.
-pub fn flatten(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn flatten(shrinker: &mut Shrinker, _: bool) -> Gained {
     shrinker
         .variables()
         .into_iter()
         .try_fold(false, |gained, var| Some(shrinker.zero(&shrinker.cells(var))? | gained))
 }
 
-pub fn zero_runs(shrinker: &mut Shrinker, thorough: bool) -> Progress {
+pub fn zero_runs(shrinker: &mut Shrinker, thorough: bool) -> Gained {
     shrinker.variables().into_iter().try_fold(false, |gained, var| {
         let cells = shrinker.cells(var);
         let patience = if thorough && cells.len() <= 16 * MANY { 16 * MANY } else { 4 };
@@ -165,7 +165,7 @@ pub fn zero_runs(shrinker: &mut Shrinker, thorough: bool) -> Progress {
 }
 
 /// Replaces the values by the smallest that are in the same order: in all variables together, then in each.
-pub fn compress(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn compress(shrinker: &mut Shrinker, _: bool) -> Gained {
     let variables = shrinker.variables();
     let is_number = |&var: &VarId| shrinker.best.syntax().variables[var].is_numeric();
     let together: Vec<VarId> = variables.iter().copied().filter(is_number).collect();
@@ -183,7 +183,7 @@ pub fn compress(shrinker: &mut Shrinker, _: bool) -> Progress {
             .map(|&var| shrinker.generator.plan.ranges[var].saturate().0)
             .max()
             .unwrap_or(floor);
-        let in_order: Vec<&Vec<Cell>> = by_value.values().collect();
+        let in_order: Vec<&Vec<Slot>> = by_value.values().collect();
         // Where only equality matters, the commonest value should be the smallest.
         let mut by_count = in_order.clone();
         by_count.sort_by_key(|cells| (std::cmp::Reverse(cells.len()), cells[0]));
@@ -203,13 +203,13 @@ pub fn compress(shrinker: &mut Shrinker, _: bool) -> Progress {
     Some(gained)
 }
 
-fn all_cells(case: &Case, var: VarId) -> impl Iterator<Item = Cell> {
+fn all_cells(case: &Case, var: VarId) -> impl Iterator<Item = Slot> {
     (0..case.columns[var].cells.len())
         .filter(move |&cell| case.columns[var].cells[cell] != ABSENT)
         .map(move |cell| (var, cell))
 }
 
-fn group_by_value(case: &Case, cells: impl Iterator<Item = Cell>) -> BTreeMap<Number, Vec<Cell>> {
+fn group_by_value(case: &Case, cells: impl Iterator<Item = Slot>) -> BTreeMap<Number, Vec<Slot>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     cells
         .for_each(|(var, cell)| groups.entry(case.value(var, cell)).or_default().push((var, cell)));
@@ -217,7 +217,7 @@ fn group_by_value(case: &Case, cells: impl Iterator<Item = Cell>) -> BTreeMap<Nu
 }
 
 /// Lowers equal values together, since a failure may need them to stay equal.
-pub fn lower_equal(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn lower_equal(shrinker: &mut Shrinker, _: bool) -> Gained {
     let mut gained = false;
     for kinds in [[Kind::Integer, Kind::Decimal], [Kind::Word, Kind::Character]] {
         let variables = shrinker
@@ -237,7 +237,7 @@ pub fn lower_equal(shrinker: &mut Shrinker, _: bool) -> Progress {
 }
 
 /// Lowers values by one distance, since a failure may need their differences: all, each variable's, then pairs.
-pub fn shift(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn shift(shrinker: &mut Shrinker, _: bool) -> Gained {
     let cells = shrinker.numeric_cells();
     let pairs = pairs(if cells.len() <= FEW / 2 { &cells } else { &[] }).map(Vec::from);
     let groups = std::iter::once(cells.clone())
@@ -248,7 +248,7 @@ pub fn shift(shrinker: &mut Shrinker, _: bool) -> Progress {
         .try_fold(false, |gained, group| Some(shrinker.slide(&group, &[])? | gained))
 }
 
-fn pairs(cells: &[Cell]) -> impl Iterator<Item = [Cell; 2]> {
+fn pairs(cells: &[Slot]) -> impl Iterator<Item = [Slot; 2]> {
     cells
         .iter()
         .enumerate()
@@ -257,7 +257,7 @@ fn pairs(cells: &[Cell]) -> impl Iterator<Item = [Cell; 2]> {
 
 /// Bisection needs a threshold, and a failure that depends on remainders has none. Small numbers are
 /// also the quickest for a brute force, so this goes first.
-pub fn try_small(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn try_small(shrinker: &mut Shrinker, _: bool) -> Gained {
     let (cells, mut gained) = (shrinker.numeric_cells(), false);
     for &cell in cells.iter().filter(|_| cells.len() <= FEW / 2) {
         for value in 3..=shrinker.value(cell).map_or(0, |value| value.saturate()).min(SMALL) {
@@ -267,7 +267,7 @@ pub fn try_small(shrinker: &mut Shrinker, _: bool) -> Progress {
     Some(gained)
 }
 
-pub fn lower_each(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn lower_each(shrinker: &mut Shrinker, _: bool) -> Gained {
     let mut gained = false;
     for var in shrinker.variables() {
         let cells = shrinker.cells(var);
@@ -299,13 +299,13 @@ pub fn lower_each(shrinker: &mut Shrinker, _: bool) -> Progress {
 }
 
 /// Takes from an earlier value and gives to a later one, which keeps their sum.
-pub fn transfer(shrinker: &mut Shrinker, _: bool) -> Progress {
+pub fn transfer(shrinker: &mut Shrinker, _: bool) -> Gained {
     let cells = shrinker.numeric_cells();
-    let is_quantity = |&(var, _): &Cell| {
+    let is_quantity = |&(var, _): &Slot| {
         shrinker.generator.plan.roles[var] == crate::input::generate::Role::Value
     };
-    let cells: Vec<Cell> = cells.into_iter().filter(is_quantity).collect();
-    let is_negative = |cell: Cell| shrinker.value(cell) < Some(ZERO);
+    let cells: Vec<Slot> = cells.into_iter().filter(is_quantity).collect();
+    let is_negative = |cell: Slot| shrinker.value(cell) < Some(ZERO);
     let pairs = pairs(if cells.len() <= FEW { &cells } else { &[] })
         .filter(|&[from, to]| is_negative(from) == is_negative(to));
     let mut pairs = pairs.collect::<Vec<_>>().into_iter();

@@ -1,7 +1,7 @@
 //! Reads values, rows and grids.
 
 use super::cursor::token;
-use super::{Cause, Fault, Reader, Step};
+use super::{Cause, Fault, Reader, Reading};
 use crate::input::case::write::write_characters;
 use crate::input::description::*;
 
@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
         Ok(length.0 < length.1)
     }
 
-    pub(super) fn grid(&mut self, block: BlockId, field: &'a Field) -> Step<'a> {
+    pub(super) fn grid(&mut self, block: BlockId, field: &'a Field) -> Reading<'a> {
         let values = self.values(block, field)?;
         let ((rows, _), length) =
             (self.length(block, &field.lengths[0])?, self.length(block, &field.lengths[1])?);
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
         field: &'a Field,
         values: &Values,
         (least, most): (usize, usize),
-    ) -> Step<'a> {
+    ) -> Reading<'a> {
         if let Members::Characters(class) = &field.domain.members {
             return self.string(field, class, (least, most));
         }
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn stop_if_sought(&self, field: &Field) -> Step<'a> {
+    fn stop_if_sought(&self, field: &Field) -> Reading<'a> {
         let here = (field.var, self.case.columns[field.var].cells.len());
         if self.sought == Some(here) { Err(self.fail(Cause::Sought)) } else { Ok(()) }
     }
@@ -159,7 +159,12 @@ impl<'a> Reader<'a> {
             .max_by_key(|(_, length)| *length)
     }
 
-    fn string(&mut self, field: &'a Field, class: &Set, (least, most): (usize, usize)) -> Step<'a> {
+    fn string(
+        &mut self,
+        field: &'a Field,
+        class: &Set,
+        (least, most): (usize, usize),
+    ) -> Reading<'a> {
         if most == 0 || (least == 0 && self.cursor.rest_of_line().is_empty()) {
             return Ok(());
         }

@@ -66,7 +66,7 @@ impl Case {
 /// Whether to go on with a round of this block, after so many bytes.
 type MayRead<'a> = &'a dyn Fn(BlockId, usize) -> bool;
 
-type Step<'a> = Result<(), Fault<'a>>;
+type Reading<'a> = Result<(), Fault<'a>>;
 
 struct Reader<'a> {
     syntax: &'a Syntax,
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
         Fault { at: self.cursor.at, cause }
     }
 
-    fn all(&mut self) -> Step<'a> {
+    fn all(&mut self) -> Reading<'a> {
         if self.cursor.text.len() > MAX_INPUT_BYTES {
             return Err(self.fail(Cause::Plain("an input may have at most 1 GiB")));
         }
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn forms(&mut self, block: BlockId) -> Step<'a> {
+    fn forms(&mut self, block: BlockId) -> Reading<'a> {
         if !(self.may_read)(block, self.cursor.at) {
             return Err(self.fail(Cause::Plain("reading was given up")));
         }
@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn line(&mut self, block: BlockId, line: &'a Line) -> Step<'a> {
+    fn line(&mut self, block: BlockId, line: &'a Line) -> Reading<'a> {
         match &line[..] {
             [grid] if grid.lengths.len() == 2 => self.grid(block, grid),
             _ => self.text_line(
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
         &mut self,
         undo: impl Fn(&mut Self),
         read: impl Fn(&mut Self) -> Result<bool, Fault<'a>>,
-    ) -> Step<'a> {
+    ) -> Reading<'a> {
         let start = self.cursor.begin_line();
         let mut outcome = read(self);
         if outcome.is_err() && self.cursor.is_stray_line(start) {
@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn choice(&mut self, block: BlockId, choice: &'a Choice) -> Step<'a> {
+    fn choice(&mut self, block: BlockId, choice: &'a Choice) -> Reading<'a> {
         let start = self.cursor.at;
         let mut furthest: Option<Fault> = None;
         for (position, line) in choice.alternatives.iter().enumerate() {
@@ -203,7 +203,7 @@ impl<'a> Reader<'a> {
         furthest.map_or(Ok(()), Err)
     }
 
-    fn spend_allowance(&mut self) -> Step<'a> {
+    fn spend_allowance(&mut self) -> Reading<'a> {
         self.allowance = self
             .allowance
             .checked_sub(1)
@@ -211,13 +211,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn round(&mut self, body: BlockId) -> Step<'a> {
+    fn round(&mut self, body: BlockId) -> Reading<'a> {
         self.spend_allowance()?;
         self.case.add_rounds(body, 1);
         self.forms(body)
     }
 
-    fn repeat(&mut self, body: BlockId) -> Step<'a> {
+    fn repeat(&mut self, body: BlockId) -> Reading<'a> {
         let block = &self.syntax.blocks[body];
         let (least, most) = self
             .case

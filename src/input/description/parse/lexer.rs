@@ -46,14 +46,14 @@ pub enum Token<'a> {
     End,
 }
 
-pub struct Line<'a> {
+pub struct TokenLine<'a> {
     pub indent: usize,
     /// Ends with `Token::End`.
     pub tokens: Vec<(Token<'a>, Span)>,
 }
 
 /// The lines that hold something other than blanks and comments.
-pub fn lex(source: &str) -> Result<Vec<Line<'_>>> {
+pub fn lex(source: &str) -> Result<Vec<TokenLine<'_>>> {
     if let Some(end) = source.trim_end().find('\r').filter(|_| !source.contains('\n')) {
         return Err(Mistake::new(&(end..end), LONE_CR));
     }
@@ -91,7 +91,7 @@ impl<'a> Lexer<'a> {
         found
     }
 
-    fn line(mut self) -> Result<Line<'a>> {
+    fn line(mut self) -> Result<TokenLine<'a>> {
         let start = self.at;
         let indent = self.take_while(|c| c == ' ').len();
         let mut tokens: Vec<(Token<'a>, Span)> = Vec::new();
@@ -101,7 +101,7 @@ impl<'a> Lexer<'a> {
             if self.rest().is_empty() || self.rest().starts_with('#') {
                 let end = tokens.last().map_or(from, |(_, span)| span.end);
                 tokens.push((Token::End, end..end));
-                return Ok(Line { indent, tokens });
+                return Ok(TokenLine { indent, tokens });
             }
             if tokens.is_empty() && !blanks.is_empty() {
                 return Err(Mistake::new(&(start..from), "indent with spaces")

@@ -48,7 +48,7 @@ pub fn parse(origin: &str, source: &str) -> Result<Syntax> {
 
 struct Parser<'a> {
     syntax: Syntax,
-    lines: &'a [lexer::Line<'a>],
+    lines: &'a [lexer::TokenLine<'a>],
     line: usize,
     /// The next token of the line.
     at: usize,

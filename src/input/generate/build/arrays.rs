@@ -4,7 +4,7 @@ use foldhash::{HashSet, HashSetExt};
 
 use super::canvas::{Layout, make_distinct};
 use super::lists::is_total_of;
-use super::{Builder, Built, Round, allowed, narrowed};
+use super::{Builder, Drawn, Round, allowed, narrowed};
 use crate::input::description::*;
 use crate::input::generate::outlook::Place;
 use crate::input::generate::shapes::{lists, numbers};
@@ -16,7 +16,7 @@ impl<'a> Builder<'a, '_> {
         round: &Round<'a>,
         field: &'a Field,
         place: Option<Place>,
-    ) -> Built {
+    ) -> Drawn {
         let (var, rules) = (field.var, &self.plan.lists[field.var]);
         let (rows, ragged) = self.row_lengths(round, field, place)?;
         let len = rows.iter().sum::<usize>();
@@ -86,7 +86,7 @@ impl<'a> Builder<'a, '_> {
         round: &Round<'a>,
         field: &Field,
         place: Option<Place>,
-    ) -> Built<(Vec<usize>, bool)> {
+    ) -> Drawn<(Vec<usize>, bool)> {
         let (scope, refusal) =
             (self.case.scope(round.block), || self.syntax.variables[field.var].span.clone());
         let mut lengths =
@@ -138,7 +138,7 @@ impl<'a> Builder<'a, '_> {
         set: &Set,
         members: &[i64],
         lengths: &mut [usize],
-    ) -> Built<Vec<i64>> {
+    ) -> Drawn<Vec<i64>> {
         let (rules, variable) = (&self.plan.lists[field.var], &self.syntax.variables[field.var]);
         let longest =
             self.case.scope(round.block).length(&field.lengths[1]).map_or(0, |(_, most)| most);
@@ -163,7 +163,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Redraws the cells that fail a condition on every element.
-    fn repair(&mut self, block: BlockId, field: &Field, lens: &Lens, start: usize) -> Built {
+    fn repair(&mut self, block: BlockId, field: &Field, lens: &Lens, start: usize) -> Drawn {
         let (var, rules) = (field.var, &self.plan.lists[field.var]);
         let is_pin = |filter: &Expr| {
             !rules.pins.is_empty() && matches!(filter.node, Node::Binary(Op::Equal, ..))

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::input::case::{border, neighbours};
 use crate::input::description::{Interval, Set};
 use crate::input::generate::Entropy;
-use crate::input::generate::shapes::grids::Figure;
+use crate::input::generate::shapes::grids::GridFigure;
 use crate::input::generate::shapes::{numbers, places};
 
 #[derive(Clone, Copy)]
@@ -58,14 +58,14 @@ impl Layout {
 pub struct Canvas {
     pub layout: Layout,
     pub cells: Vec<i64>,
-    figure: Option<Figure>,
+    figure: Option<GridFigure>,
     /// The cells that an earlier rule relies on. Empty until there is one.
     fixed: Vec<bool>,
     is_symmetric: bool,
 }
 
 impl Canvas {
-    pub fn new(layout: Layout, cells: Vec<i64>, figure: Option<Figure>) -> Self {
+    pub fn new(layout: Layout, cells: Vec<i64>, figure: Option<GridFigure>) -> Self {
         Self { layout, cells, figure, fixed: Vec::new(), is_symmetric: false }
     }
 
@@ -113,7 +113,8 @@ impl Canvas {
         if target != count && !paint.is_empty() {
             let wanted = target.abs_diff(count);
             let Layout { rows, columns, .. } = self.layout;
-            let figure = self.figure.get_or_insert_with(|| Figure::new(rows, columns, |_, _| true));
+            let figure =
+                self.figure.get_or_insert_with(|| GridFigure::new(rows, columns, |_, _| true));
             let preferred =
                 if shaped && adds { places::places(entropy, figure, wanted) } else { Vec::new() };
             let (mut preferred, mut in_turn) = (preferred.into_iter(), 0..len);

@@ -1,7 +1,7 @@
 //! Draws the cells of a row, a grid or a column: a shape first, then the rules on top of it.
 
 use super::canvas::{Canvas, Layout, make_distinct};
-use super::{Builder, Built};
+use super::{Builder, Drawn};
 use crate::input::case::ABSENT;
 use crate::input::description::*;
 use crate::input::generate::plan::{ListRules, Region, Total};
@@ -22,7 +22,7 @@ impl Builder<'_, '_> {
         layout: Layout,
         shares: &Shares,
         retries: usize,
-    ) -> Built<Vec<i64>> {
+    ) -> Drawn<Vec<i64>> {
         let (set, rules, variable) =
             (&lens.set, &self.plan.lists[var], &self.syntax.variables[var]);
         let mut counts = Vec::new();
@@ -112,7 +112,7 @@ impl Builder<'_, '_> {
         block: BlockId,
         set: &Set,
         len: usize,
-    ) -> Built<Interval> {
+    ) -> Drawn<Interval> {
         let len = len as i128;
         let mut range = if total.counted.is_some() {
             Interval::new(0, len)
@@ -174,7 +174,7 @@ impl Builder<'_, '_> {
             }
             let (cells, figure) =
                 grids::grid(entropy, set, layout.rows - 2 * margin, layout.columns - 2 * margin);
-            let figure = grids::Figure {
+            let figure = grids::GridFigure {
                 rows: layout.rows,
                 columns: layout.columns,
                 cells: layout.framed(figure.cells, margin, false),
@@ -196,7 +196,7 @@ impl Builder<'_, '_> {
         Some(parents)
     }
 
-    fn pin(&self, canvas: &mut Canvas, rules: &ListRules, block: BlockId, set: &Set) -> Built {
+    fn pin(&self, canvas: &mut Canvas, rules: &ListRules, block: BlockId, set: &Set) -> Drawn {
         let scope = self.case.scope(block);
         for (region, value) in &rules.pins {
             let pinned = scope

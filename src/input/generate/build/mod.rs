@@ -21,7 +21,7 @@ use crate::input::description::*;
 /// The part of the description that could not be met.
 pub type Obstacle = Span;
 
-type Built<T = ()> = Result<T, Obstacle>;
+type Drawn<T = ()> = Result<T, Obstacle>;
 
 pub struct Builder<'a, 'bytes> {
     syntax: &'a Syntax,
@@ -91,7 +91,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         }
     }
 
-    pub fn build(&mut self, failures: usize) -> Built {
+    pub fn build(&mut self, failures: usize) -> Drawn {
         self.failures = failures;
         let built = self.forms(&mut Round {
             retries: failures / 2,
@@ -109,17 +109,17 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
 
     /// Comes before each step in `block`, and fails once time is up.
     #[inline]
-    fn step(&self, block: BlockId) -> Built {
+    fn step(&self, block: BlockId) -> Drawn {
         self.lateness.allows_step(block, self.used).then_some(()).ok_or(0..0)
     }
 
     /// The same before a pass over so many cells.
     #[inline]
-    fn pass_over(&self, cells: usize) -> Built {
+    fn pass_over(&self, cells: usize) -> Drawn {
         self.lateness.allows(cells as u64).then_some(()).ok_or(0..0)
     }
 
-    fn forms(&mut self, round: &mut Round<'a>) -> Built {
+    fn forms(&mut self, round: &mut Round<'a>) -> Drawn {
         let (block, plan) = (round.block, self.plan);
         for (position, form) in self.syntax.blocks[block].forms.iter().enumerate() {
             match form {
@@ -138,7 +138,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
     }
 
     #[inline]
-    fn check<'c>(&self, block: BlockId, conditions: impl IntoIterator<Item = &'c Expr>) -> Built {
+    fn check<'c>(&self, block: BlockId, conditions: impl IntoIterator<Item = &'c Expr>) -> Drawn {
         for condition in conditions {
             self.step(block)?;
             if !self.case.scope(block).holds(condition) {
@@ -154,9 +154,9 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         &mut self,
         round: &mut Round<'a>,
         tries: usize,
-        mut build: impl FnMut(&mut Self, &mut Round<'a>) -> Built,
+        mut build: impl FnMut(&mut Self, &mut Round<'a>) -> Drawn,
         undo: impl Fn(&mut Case),
-    ) -> Built {
+    ) -> Drawn {
         let (used, retries) = (self.used, round.retries);
         let built = loop {
             self.step(round.block)?;
@@ -174,7 +174,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
     }
 
     /// `position` is that of the line's form, unless it is an alternative.
-    fn line(&mut self, round: &mut Round<'a>, line: &'a Line, position: Option<usize>) -> Built {
+    fn line(&mut self, round: &mut Round<'a>, line: &'a Line, position: Option<usize>) -> Drawn {
         let fields = |builder: &mut Self, round: &mut Round<'a>| {
             (0..).zip(line).try_for_each(|(at, field)| {
                 builder.field(round, field, position.map(|position| (position, at)))
@@ -185,7 +185,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         })
     }
 
-    fn field(&mut self, round: &mut Round<'a>, field: &'a Field, place: Option<Place>) -> Built {
+    fn field(&mut self, round: &mut Round<'a>, field: &'a Field, place: Option<Place>) -> Drawn {
         let filters = &self.plan.fields[field.id].filters;
         let draw = |builder: &mut Self, round: &mut Round<'a>| {
             if field.lengths.is_empty() {
@@ -210,7 +210,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         built
     }
 
-    fn choice(&mut self, round: &mut Round<'a>, choice: &'a Choice) -> Built {
+    fn choice(&mut self, round: &mut Round<'a>, choice: &'a Choice) -> Drawn {
         let proposed =
             round.table.proposal(choice.taken, round.index).filter(|_| round.retries < 2);
         let taken = proposed
@@ -228,7 +228,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
 
     /// The values to draw from, for a field that needs `wanted` different ones.
     #[inline]
-    fn lens(&mut self, field: &Field, values: Values, wanted: usize) -> Built<Lens> {
+    fn lens(&mut self, field: &Field, values: Values, wanted: usize) -> Drawn<Lens> {
         let values = self.within_cap(field.var, values, wanted);
         let whole = self.scale.aim != Aim::Varied;
         Lens::new(self.entropy, values, whole).ok_or_else(|| self.blame(field))
@@ -263,7 +263,7 @@ pub fn narrowed(
     field: &Field,
     plan: &FieldPlan,
     is_known: impl Fn(&Expr) -> bool,
-) -> Built<Values> {
+) -> Drawn<Values> {
     let mut values = scope.values(&field.domain).map_err(|_| field.domain.span.clone())?;
     for limit in plan.limits.iter().filter(|limit| is_known(&limit.bound)) {
         let bound = scope.number(&limit.bound).map_err(|_| limit.bound.span.clone())?;

@@ -6,13 +6,13 @@ use foldhash::fast::FixedState;
 use foldhash::{HashSet, HashSetExt};
 
 use super::canvas::make_distinct;
-use super::{Builder, Built, Round, allowed};
+use super::{Builder, Drawn, Round, allowed};
 use crate::input::description::*;
 use crate::input::generate::Axis;
 use crate::input::generate::outlook::Outlook;
 
 /// A total that the remaining rounds must bring into a range.
-struct Account<'a> {
+struct Balance<'a> {
     total: &'a Expr,
     remaining: Interval,
     /// What one round can add.
@@ -20,7 +20,7 @@ struct Account<'a> {
     even_share: i128,
 }
 
-impl Account<'_> {
+impl Balance<'_> {
     /// What this round may add if `later` rounds are to follow.
     fn share(&self, later: usize, is_even: bool) -> Interval {
         let of_later = |each: i128| each.saturating_mul(later as i128);
@@ -37,28 +37,28 @@ impl Account<'_> {
 }
 
 impl<'a> Builder<'a, '_> {
-    pub(super) fn repeat(&mut self, outer: &Round<'a>, position: usize, body: BlockId) -> Built {
+    pub(super) fn repeat(&mut self, outer: &Round<'a>, position: usize, body: BlockId) -> Drawn {
         let spare = self.spare(outer, Some((position + 1, 0)));
         let least =
             Outlook::new(self.syntax, self.plan, &mut self.known, body, (0, 0)).least_values(None);
         let least = least.unwrap_or(1).clamp(1, MAX_VALUES.into()) as u64;
-        let mut accounts = self.accounts(outer, body);
-        let count = self.round_count(outer, body, (spare, least), &accounts)?;
-        accounts
+        let mut balances = self.balances(outer, body);
+        let count = self.round_count(outer, body, (spare, least), &balances)?;
+        balances
             .iter_mut()
-            .for_each(|account| account.even_share = account.remaining.high / count.max(1) as i128);
+            .for_each(|balance| balance.even_share = balance.remaining.high / count.max(1) as i128);
 
         self.case.begin_repeat(body);
         let table = self.table(body, count, outer.retries)?;
-        if !self.append_whole(body, count, &table, &accounts) {
-            self.rounds(Round::new(body, 0, table), count, (spare, least), &mut accounts)?;
+        if !self.append_whole(body, count, &table, &balances) {
+            self.rounds(Round::new(body, 0, table), count, (spare, least), &mut balances)?;
         }
         self.syntax.variables_in(body).for_each(|var| self.known[var] = self.plan.ranges[var]);
         self.arrange(body);
         Ok(())
     }
 
-    fn accounts(&self, outer: &Round<'a>, body: BlockId) -> Vec<Account<'a>> {
+    fn balances(&self, outer: &Round<'a>, body: BlockId) -> Vec<Balance<'a>> {
         let scope = self.case.scope(outer.block);
         let own = self.plan.blocks[body]
             .quotas
@@ -66,19 +66,19 @@ impl<'a> Builder<'a, '_> {
             .map(|quota| (&quota.total, allowed(scope, std::slice::from_ref(&quota.limit))));
         let inherited =
             outer.shares.iter().copied().filter(|(total, _)| total.varies_in(self.syntax, body));
-        let mut accounts: Vec<Account> = Vec::new();
+        let mut balances: Vec<Balance> = Vec::new();
         for (total, remaining) in own.chain(inherited) {
-            match accounts.iter_mut().find(|account| {
-                account.total.span == total.span && account.total.variables() == total.variables()
+            match balances.iter_mut().find(|balance| {
+                balance.total.span == total.span && balance.total.variables() == total.variables()
             }) {
-                Some(account) => account.remaining = account.remaining.meet(remaining),
+                Some(balance) => balance.remaining = balance.remaining.meet(remaining),
                 None => {
                     let per_round = Estimator::new(self.syntax, &self.known, body).of(total);
-                    accounts.push(Account { total, remaining, per_round, even_share: 0 });
+                    balances.push(Balance { total, remaining, per_round, even_share: 0 });
                 }
             }
         }
-        accounts
+        balances
     }
 
     fn round_count(
@@ -86,18 +86,18 @@ impl<'a> Builder<'a, '_> {
         outer: &Round<'a>,
         body: BlockId,
         (spare, least_values): (u64, u64),
-        accounts: &[Account],
-    ) -> Built<usize> {
+        balances: &[Balance],
+    ) -> Drawn<usize> {
         let (block, plan, scope) =
             (&self.syntax.blocks[body], &self.plan.blocks[body], self.case.scope(outer.block));
         let (least, most) = scope.rounds(body).map_err(|_| block.span.clone())?;
         let count = if least == most {
             least
         } else {
-            let affordable = accounts
+            let affordable = balances
                 .iter()
-                .filter(|account| account.per_round.low > 0)
-                .map(|account| account.remaining.high / account.per_round.low);
+                .filter(|balance| balance.per_round.low > 0)
+                .map(|balance| balance.remaining.high / balance.per_round.low);
             let range = Interval::new(least as i128, affordable.fold(most as i128, i128::min))
                 .meet(allowed(scope, &plan.round_limits));
             let most_values = Estimator::new(self.syntax, &self.known, body)
@@ -127,14 +127,14 @@ impl<'a> Builder<'a, '_> {
         body: BlockId,
         count: usize,
         table: &super::tables::Table,
-        accounts: &[Account],
+        balances: &[Balance],
     ) -> bool {
         let (block, plan) = (&self.syntax.blocks[body], &self.plan.blocks[body]);
         let is_settled = |field: &Field| {
             let plan = &self.plan.fields[field.id];
             plan.is_column && plan.filters.is_empty() && table.column(field.var).is_some()
         };
-        let is_plain = accounts.is_empty()
+        let is_plain = balances.is_empty()
             && !table.is_doubtful
             && !matches!(block.until, Some(Until::Line(_)))
             && block
@@ -159,8 +159,8 @@ impl<'a> Builder<'a, '_> {
         mut round: Round<'a>,
         count: usize,
         (spare, least): (u64, u64),
-        accounts: &mut [Account<'a>],
-    ) -> Built {
+        balances: &mut [Balance<'a>],
+    ) -> Drawn {
         let (body, end) = (round.block, self.used + spare);
         // Either the rounds are alike in size, or one takes nearly all.
         let largest = (self.scale.aim == crate::input::generate::Aim::Varied
@@ -183,12 +183,12 @@ impl<'a> Builder<'a, '_> {
                 if takes_rest { end.saturating_sub(later as u64 * even) } else { start + even };
             let build = |builder: &mut Self, round: &mut Round<'a>| {
                 round.shares.clear();
-                round.shares.extend(accounts.iter().map(|account| {
-                    (account.total, account.share(later, !takes_rest && round.retries < 2))
+                round.shares.extend(balances.iter().map(|balance| {
+                    (balance.total, balance.share(later, !takes_rest && round.retries < 2))
                 }));
                 builder.case.add_rounds(body, 1);
                 builder.forms(round)?;
-                builder.close_round(body, later, accounts, &mut seen)
+                builder.close_round(body, later, balances, &mut seen)
             };
             self.retry(&mut round, tries, build, |case| case.retract_round(body))?;
             self.used = self.used.max(start + 1);
@@ -201,9 +201,9 @@ impl<'a> Builder<'a, '_> {
         &self,
         body: BlockId,
         later: usize,
-        accounts: &mut [Account],
+        balances: &mut [Balance],
         seen: &mut HashSet<u64>,
-    ) -> Built {
+    ) -> Drawn {
         let (block, round) = (&self.syntax.blocks[body], self.case.round_count(body) - 1);
         if let Some(Until::Line(closing)) = &block.until {
             let mut text = Vec::new();
@@ -213,9 +213,9 @@ impl<'a> Builder<'a, '_> {
             }
         }
         let added =
-            |account: &Account| self.case.scope(body).int(account.total).map_or(0, i128::from);
-        if let Some(overdrawn) = accounts.iter().find(|account| {
-            account.share(later, false).meet(Interval::point(added(account))).is_empty()
+            |balance: &Balance| self.case.scope(body).int(balance.total).map_or(0, i128::from);
+        if let Some(overdrawn) = balances.iter().find(|balance| {
+            balance.share(later, false).meet(Interval::point(added(balance))).is_empty()
         }) {
             return Err(overdrawn.total.span.clone());
         }
@@ -224,11 +224,11 @@ impl<'a> Builder<'a, '_> {
             return Err(block.span.clone());
         }
         seen.extend(keys);
-        for account in accounts {
-            let added = added(account);
-            account.remaining = Interval::new(
-                account.remaining.low.saturating_sub(added),
-                account.remaining.high.saturating_sub(added),
+        for balance in balances {
+            let added = added(balance);
+            balance.remaining = Interval::new(
+                balance.remaining.low.saturating_sub(added),
+                balance.remaining.high.saturating_sub(added),
             );
         }
         Ok(())

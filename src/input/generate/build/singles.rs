@@ -1,6 +1,6 @@
 //! Draws a field that holds one value.
 
-use super::{Builder, Built, Round, narrowed};
+use super::{Builder, Drawn, Round, narrowed};
 use crate::input::case::ABSENT;
 use crate::input::description::*;
 use crate::input::generate::Aim;
@@ -14,7 +14,7 @@ impl<'a> Builder<'a, '_> {
         round: &mut Round<'a>,
         field: &'a Field,
         place: Option<Place>,
-    ) -> Built {
+    ) -> Drawn {
         let plan = &self.plan.fields[field.id];
         let values = narrowed(self.case.scope(round.block), field, plan, |_| true)?;
         let proposed = round
@@ -71,7 +71,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The part of `set` that leaves the rest of the round possible.
-    fn possible(&mut self, round: &Round<'a>, place: Place, set: &Set) -> Built<Set> {
+    fn possible(&mut self, round: &Round<'a>, place: Place, set: &Set) -> Drawn<Set> {
         let mut outlook = self.outlook(round, place);
         let (low, high) = Interval::new(set.low.into(), set.high.into())
             .shave(|part| outlook.least_values(Some(part)).is_some())

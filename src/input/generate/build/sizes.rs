@@ -1,6 +1,6 @@
 //! Draws sizes: as large as the budget, the conditions and the sizes still to come allow.
 
-use super::{Builder, Built, Round};
+use super::{Builder, Drawn, Round};
 use crate::input::description::*;
 use crate::input::generate::Aim;
 use crate::input::generate::outlook::{Outlook, Place};
@@ -33,7 +33,7 @@ impl<'a> Builder<'a, '_> {
         field: &Field,
         place: Option<Place>,
         set: &Set,
-    ) -> Built<i64> {
+    ) -> Drawn<i64> {
         let room = round.ceiling.saturating_sub(self.used);
         let shares = || round.shares.iter().map(|share| share.1);
         let counts_tests = self.plan.roles[field.var] == Role::Tests;
@@ -63,7 +63,7 @@ impl<'a> Builder<'a, '_> {
         place: Place,
         set: &Set,
         counts_tests: bool,
-    ) -> Built<Choices> {
+    ) -> Drawn<Choices> {
         let room = i128::from(round.ceiling.saturating_sub(self.used));
         let may_cap = self.scale.values >= MAX_VALUES;
         let range = Interval::new(set.low.into(), set.high.into());

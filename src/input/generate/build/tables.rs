@@ -1,7 +1,7 @@
 //! Draws whole columns of a repeat ahead of its rounds, so that they can have a shape.
 
 use super::canvas::Layout;
-use super::{Builder, Built, narrowed};
+use super::{Builder, Drawn, narrowed};
 use crate::input::description::*;
 use crate::input::generate::Lens;
 use crate::input::generate::plan::GraphRule;
@@ -32,7 +32,7 @@ impl Table {
 }
 
 impl Builder<'_, '_> {
-    pub(super) fn table(&mut self, body: BlockId, count: usize, retries: usize) -> Built<Table> {
+    pub(super) fn table(&mut self, body: BlockId, count: usize, retries: usize) -> Drawn<Table> {
         let (syntax, plan) = (self.syntax, self.plan);
         let (block, mut table) = (&syntax.blocks[body], Table::default());
         if count == 0 {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::patterns::{List, columns, list};
+use super::patterns::{Subject, columns, list};
 use super::*;
 
 impl Plan {
@@ -19,7 +19,7 @@ impl Plan {
                 .is_some_and(|of| of[0].as_variable() == parents.as_variable())
         };
         for (index, parents) in [(&arguments[0], &arguments[1]), (&arguments[1], &arguments[0])] {
-            if let (Function::Dag, true, Some(List::Array(var) | List::Column(var, _))) =
+            if let (Function::Dag, true, Some(Subject::Array(var) | Subject::Column(var, _))) =
                 (function, indexes(index, parents), list(syntax, block, parents))
             {
                 self.lists[var].parents = true;

@@ -4,7 +4,7 @@ use super::placement::{goes_by_round, limits};
 use super::*;
 
 /// A variable whose values form the list that a condition speaks of.
-pub enum List {
+pub enum Subject {
     /// A row or grid of the condition's own block.
     Array(VarId),
     /// A single value, or a string, in each round of a repeat directly inside.
@@ -13,14 +13,14 @@ pub enum List {
     Nested(VarId, BlockId),
 }
 
-pub fn list(syntax: &Syntax, block: BlockId, expr: &Expr) -> Option<List> {
+pub fn list(syntax: &Syntax, block: BlockId, expr: &Expr) -> Option<Subject> {
     let var = expr.as_variable()?;
     let variable = &syntax.variables[var];
     let is_single = variable.rank == 0 || (variable.rank == 1 && variable.kind == Kind::Character);
     match syntax.repeats_over(var, block).collect::<Vec<_>>()[..] {
-        [] => (variable.block == block && variable.rank > 0).then_some(List::Array(var)),
-        [body] if is_single => Some(List::Column(var, body)),
-        [.., outermost] => Some(List::Nested(var, outermost)),
+        [] => (variable.block == block && variable.rank > 0).then_some(Subject::Array(var)),
+        [body] if is_single => Some(Subject::Column(var, body)),
+        [.., outermost] => Some(Subject::Nested(var, outermost)),
     }
 }
 
@@ -31,7 +31,7 @@ pub fn columns(syntax: &Syntax, block: BlockId, lists: &[Expr]) -> Option<(Vec<V
         block,
         expr.as_call(Function::Negate).map_or(expr, |inner| &inner[0]),
     )? {
-        List::Column(var, body) => Some((var, body)),
+        Subject::Column(var, body) => Some((var, body)),
         _ => None,
     };
     let (variables, bodies): (Vec<_>, Vec<_>) = lists.iter().map(column).collect::<Option<_>>()?;
@@ -95,13 +95,13 @@ impl Plan {
         let descends = arguments[0].as_call(Function::Negate);
         let first = list(syntax, block, descends.map_or(&arguments[0], |inner| &inner[0]));
         match (function, first, &arguments[1..], columns(syntax, block, arguments)) {
-            (Function::Sorted, Some(List::Array(var)), [], _) => {
+            (Function::Sorted, Some(Subject::Array(var)), [], _) => {
                 self.lists[var].order = Some(descends.is_some())
             }
             (Function::Sorted, _, _, Some((_, body))) => {
                 self.blocks[body].order = arguments.to_vec()
             }
-            (Function::Distinct | Function::Permutation, Some(List::Array(var)), [], _) => {
+            (Function::Distinct | Function::Permutation, Some(Subject::Array(var)), [], _) => {
                 self.lists[var].distinct = true
             }
             (Function::Distinct | Function::Permutation, _, _, Some((variables, body))) => {
@@ -112,14 +112,16 @@ impl Plan {
             }
             (
                 Function::Distinct | Function::Permutation,
-                Some(List::Nested(var, outermost)),
+                Some(Subject::Nested(var, outermost)),
                 [],
                 _,
             ) if arguments[0].ty.base != Base::String => {
                 self.blocks[outermost].distinct_cells.push(var);
             }
-            (Function::Symmetric, Some(List::Array(var)), _, _) => self.lists[var].symmetric = true,
-            (Function::Walk, Some(List::Array(var)), rest @ [from, to, wall], _)
+            (Function::Symmetric, Some(Subject::Array(var)), _, _) => {
+                self.lists[var].symmetric = true
+            }
+            (Function::Walk, Some(Subject::Array(var)), rest @ [from, to, wall], _)
                 if known_before(var, rest) =>
             {
                 self.lists[var].walk = Some([from, to, wall].map(Expr::clone));
@@ -150,7 +152,8 @@ impl Plan {
             },
             _ => return,
         };
-        let Some(List::Array(var) | List::Column(var, _)) = list(syntax, block, target) else {
+        let Some(Subject::Array(var) | Subject::Column(var, _)) = list(syntax, block, target)
+        else {
             return;
         };
         let is_known =
@@ -181,8 +184,8 @@ impl Plan {
             return;
         };
         match list(syntax, block, &arguments[0]) {
-            Some(List::Array(_)) => {}
-            Some(List::Column(..)) if syntax.variables[var].rank == 0 => {}
+            Some(Subject::Array(_)) => {}
+            Some(Subject::Column(..)) if syntax.variables[var].rank == 0 => {}
             _ => return,
         }
         if counted.as_ref().is_some_and(|counted| counted.mentions(var)) {

@@ -8,15 +8,15 @@ use crate::input::generate::Entropy;
 
 /// Which cells belong to the figure, row by row.
 #[derive(Clone)]
-pub struct Figure {
+pub struct GridFigure {
     pub rows: usize,
     pub columns: usize,
     pub cells: Vec<bool>,
 }
 
-type Shape = fn(&mut Entropy, usize, usize) -> Figure;
+type GridShape = fn(&mut Entropy, usize, usize) -> GridFigure;
 
-const SHAPES: [Shape; 12] = [
+const SHAPES: [GridShape; 12] = [
     scattered,
     scattered,
     scattered,
@@ -31,7 +31,7 @@ const SHAPES: [Shape; 12] = [
     maze,
 ];
 
-impl Figure {
+impl GridFigure {
     pub fn new(rows: usize, columns: usize, mut has: impl FnMut(usize, usize) -> bool) -> Self {
         let mut cells = Vec::with_capacity(rows * columns);
         (0..rows).for_each(|row| cells.extend((0..columns).map(|column| has(row, column))));
@@ -61,13 +61,18 @@ impl Figure {
 }
 
 /// The cells of a grid that is not empty, and the figure that they show.
-pub fn grid(entropy: &mut Entropy, set: &Set, rows: usize, columns: usize) -> (Vec<i64>, Figure) {
+pub fn grid(
+    entropy: &mut Entropy,
+    set: &Set,
+    rows: usize,
+    columns: usize,
+) -> (Vec<i64>, GridFigure) {
     let shape = entropy.pick(&SHAPES);
     let mut figure = entropy.bulk(rows * columns, |entropy| match entropy.one_in(2) {
         true => shape(entropy, rows, columns),
         false => {
             let turned = shape(entropy, columns, rows);
-            Figure::new(rows, columns, |row, column| turned.has(column, row))
+            GridFigure::new(rows, columns, |row, column| turned.has(column, row))
         }
     });
     vary(entropy, &mut figure);
@@ -77,17 +82,17 @@ pub fn grid(entropy: &mut Entropy, set: &Set, rows: usize, columns: usize) -> (V
 }
 
 /// Flips, mirrors, or combines with a second figure.
-fn vary(entropy: &mut Entropy, figure: &mut Figure) {
+fn vary(entropy: &mut Entropy, figure: &mut GridFigure) {
     let (rows, columns) = (figure.rows, figure.columns);
     match entropy.below(12) {
         0 | 1 => figure.cells.reverse(),
         2 => {
-            *figure = Figure::new(rows, columns, |row, column| {
+            *figure = GridFigure::new(rows, columns, |row, column| {
                 figure.has(row, column.min(columns - 1 - column))
             })
         }
         3 => {
-            *figure = Figure::new(rows, columns, |row, column| {
+            *figure = GridFigure::new(rows, columns, |row, column| {
                 figure.has(row.min(rows - 1 - row), column.min(columns - 1 - column))
             })
         }
@@ -105,7 +110,7 @@ fn vary(entropy: &mut Entropy, figure: &mut Figure) {
     }
 }
 
-fn paint(entropy: &mut Entropy, set: &Set, figure: &Figure) -> Vec<i64> {
+fn paint(entropy: &mut Entropy, set: &Set, figure: &GridFigure) -> Vec<i64> {
     let len = figure.cells.len();
     let ends = if entropy.one_in(2) { [set.low, set.high] } else { [set.high, set.low] };
     let ink = if entropy.one_in(2) { ends[0] } else { numbers::uniform(entropy, set) };
@@ -128,7 +133,7 @@ fn paint(entropy: &mut Entropy, set: &Set, figure: &Figure) -> Vec<i64> {
 }
 
 /// Values that rise step by step along the figure, which makes long monotone paths.
-fn slope(entropy: &mut Entropy, set: &Set, figure: &Figure) -> Vec<i64> {
+fn slope(entropy: &mut Entropy, set: &Set, figure: &GridFigure) -> Vec<i64> {
     let mut heights = vec![0; figure.cells.len()];
     for (cell, before) in figure.walk_from(figure.far_end(entropy)) {
         heights[cell] = heights[before] + 1;
@@ -136,28 +141,28 @@ fn slope(entropy: &mut Entropy, set: &Set, figure: &Figure) -> Vec<i64> {
     heights.into_iter().map(|height: u64| set.nth(height.min(set.size() - 1))).collect()
 }
 
-fn scattered(entropy: &mut Entropy, rows: usize, columns: usize) -> Figure {
+fn scattered(entropy: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
     let sixteenths = entropy.between(1, 15);
-    Figure::new(rows, columns, |_, _| entropy.below(16) < sixteenths)
+    GridFigure::new(rows, columns, |_, _| entropy.below(16) < sixteenths)
 }
 
-fn solid(_: &mut Entropy, rows: usize, columns: usize) -> Figure {
-    Figure::new(rows, columns, |_, _| true)
+fn solid(_: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
+    GridFigure::new(rows, columns, |_, _| true)
 }
 
 /// Diamonds.
-fn blobs(entropy: &mut Entropy, rows: usize, columns: usize) -> Figure {
+fn blobs(entropy: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
     let blob =
         |_| (entropy.below(rows), entropy.below(columns), entropy.some(rows.max(columns) / 2));
     let blobs: Vec<_> = (0..1 + (rows + columns).ilog2().min(6)).map(blob).collect();
-    Figure::new(rows, columns, |row, column| {
+    GridFigure::new(rows, columns, |row, column| {
         blobs.iter().any(|&(r, c, radius)| row.abs_diff(r) + column.abs_diff(c) <= radius)
     })
 }
 
 /// Rectangles, some of them hollow.
-fn boxes(entropy: &mut Entropy, rows: usize, columns: usize) -> Figure {
-    let mut figure = Figure::new(rows, columns, |_, _| false);
+fn boxes(entropy: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
+    let mut figure = GridFigure::new(rows, columns, |_, _| false);
     for _ in 0..entropy.between(1, 5) {
         let (top, left) = (entropy.below(rows), entropy.below(columns));
         let (bottom, right) = (entropy.between(top, rows - 1), entropy.between(left, columns - 1));
@@ -183,40 +188,40 @@ fn bands(entropy: &mut Entropy, lines: usize) -> impl Fn(usize) -> bool + use<> 
     move |line| line % (on + off) < on
 }
 
-fn rings(entropy: &mut Entropy, rows: usize, columns: usize) -> Figure {
+fn rings(entropy: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
     let drawn = bands(entropy, rows.min(columns));
-    Figure::new(rows, columns, |row, column| drawn(depth(row, column, rows, columns)))
+    GridFigure::new(rows, columns, |row, column| drawn(depth(row, column, rows, columns)))
 }
 
-fn stripes(entropy: &mut Entropy, rows: usize, columns: usize) -> Figure {
+fn stripes(entropy: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
     let (drawn, slant) = (bands(entropy, rows), entropy.pick(&[0, 0, 0, 1]));
-    Figure::new(rows, columns, |row, column| drawn(row + slant * column))
+    GridFigure::new(rows, columns, |row, column| drawn(row + slant * column))
 }
 
-fn checkerboard(entropy: &mut Entropy, rows: usize, columns: usize) -> Figure {
+fn checkerboard(entropy: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
     let (drawn, is_lattice) = (bands(entropy, rows.min(columns)), entropy.one_in(3));
-    Figure::new(rows, columns, |row, column| {
+    GridFigure::new(rows, columns, |row, column| {
         if is_lattice { drawn(row) || drawn(column) } else { drawn(row) == drawn(column) }
     })
 }
 
-fn snake(_: &mut Entropy, rows: usize, columns: usize) -> Figure {
-    Figure::new(rows, columns, |row, column| {
+fn snake(_: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
+    GridFigure::new(rows, columns, |row, column| {
         row % 2 == 0 || column == if row % 4 == 1 { columns - 1 } else { 0 }
     })
 }
 
-fn spiral(_: &mut Entropy, rows: usize, columns: usize) -> Figure {
+fn spiral(_: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
     // Nested rings, each cut below its first corner and bridged to the next.
-    Figure::new(rows, columns, |row, column| {
+    GridFigure::new(rows, columns, |row, column| {
         let depth = depth(row, column, rows, columns);
         depth.is_multiple_of(2) != (row == depth + 1 && column == depth)
     })
 }
 
 /// A depth-first maze, whose corridors are long.
-fn maze(entropy: &mut Entropy, rows: usize, columns: usize) -> Figure {
-    let mut figure = Figure::new(rows, columns, |row, column| row + column == 0);
+fn maze(entropy: &mut Entropy, rows: usize, columns: usize) -> GridFigure {
+    let mut figure = GridFigure::new(rows, columns, |row, column| row + column == 0);
     let (wide, rooms) = (columns.div_ceil(2), rows.div_ceil(2) * columns.div_ceil(2));
     let cell = |room: usize| room / wide * 2 * columns + room % wide * 2;
     let (mut path, mut unseen) = (vec![0], Vec::new());

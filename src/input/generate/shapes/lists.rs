@@ -4,10 +4,10 @@ use super::numbers::{self, Mix};
 use crate::input::description::Set;
 use crate::input::generate::Entropy;
 
-type Source = fn(&mut Entropy, &Set, usize) -> Vec<i64>;
+type ListShape = fn(&mut Entropy, &Set, usize) -> Vec<i64>;
 type Arrangement = fn(&mut Entropy, &mut [i64]);
 
-const SOURCES: [Source; 9] = [
+const SOURCES: [ListShape; 9] = [
     uniform,
     uniform,
     few_values,

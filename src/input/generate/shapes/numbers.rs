@@ -4,9 +4,9 @@ use crate::input::description::Set;
 use crate::input::generate::Entropy;
 
 /// Aims at a value. The nearest member of the set is taken.
-type Shape = fn(&mut Entropy, &Set) -> i64;
+type NumberShape = fn(&mut Entropy, &Set) -> i64;
 
-const SHAPES: [Shape; 12] = [
+const SHAPES: [NumberShape; 12] = [
     uniform,
     |_, set| set.low,
     |_, set| set.high,

@@ -1,31 +1,31 @@
 //! Where marked cells go: a start, an exit, or any value with a bounded count.
 
-use super::grids::Figure;
+use super::grids::GridFigure;
 use crate::input::generate::Entropy;
 
-type Shape = fn(&mut Entropy, &Figure, usize) -> Vec<usize>;
+type PlaceShape = fn(&mut Entropy, &GridFigure, usize) -> Vec<usize>;
 
-const SHAPES: [Shape; 8] =
+const SHAPES: [PlaceShape; 8] =
     [anywhere, anywhere, on_the_figure, corners, ends, ends, lattice, cluster];
 
 /// Cells for about `count` marks, best first. There may be too few, and some may come twice.
-pub fn places(entropy: &mut Entropy, figure: &Figure, count: usize) -> Vec<usize> {
+pub fn places(entropy: &mut Entropy, figure: &GridFigure, count: usize) -> Vec<usize> {
     let shape = entropy.pick(&SHAPES);
     entropy.bulk(count, |entropy| shape(entropy, figure, count))
 }
 
-fn anywhere(_: &mut Entropy, _: &Figure, _: usize) -> Vec<usize> {
+fn anywhere(_: &mut Entropy, _: &GridFigure, _: usize) -> Vec<usize> {
     Vec::new()
 }
 
-fn on_the_figure(entropy: &mut Entropy, figure: &Figure, count: usize) -> Vec<usize> {
+fn on_the_figure(entropy: &mut Entropy, figure: &GridFigure, count: usize) -> Vec<usize> {
     (0..4 * count)
         .map(|_| entropy.below(figure.cells.len()))
         .filter(|&cell| figure.cells[cell])
         .collect()
 }
 
-fn corners(entropy: &mut Entropy, figure: &Figure, _: usize) -> Vec<usize> {
+fn corners(entropy: &mut Entropy, figure: &GridFigure, _: usize) -> Vec<usize> {
     let len = figure.cells.len();
     let mut corners = vec![0, len - 1, figure.columns - 1, len - figure.columns];
     if entropy.one_in(2) {
@@ -35,7 +35,7 @@ fn corners(entropy: &mut Entropy, figure: &Figure, _: usize) -> Vec<usize> {
 }
 
 /// Both ends of a longest walk, in turns. For one mark this is as far from the rest as can be.
-fn ends(entropy: &mut Entropy, figure: &Figure, count: usize) -> Vec<usize> {
+fn ends(entropy: &mut Entropy, figure: &GridFigure, count: usize) -> Vec<usize> {
     let walk = figure.walk_from(figure.far_end(entropy));
     // A step short changes the parity of the distance.
     let walk = &walk[..walk.len() - entropy.below(2).min(walk.len() - 1)];
@@ -46,7 +46,7 @@ fn ends(entropy: &mut Entropy, figure: &Figure, count: usize) -> Vec<usize> {
         .collect()
 }
 
-fn lattice(entropy: &mut Entropy, figure: &Figure, count: usize) -> Vec<usize> {
+fn lattice(entropy: &mut Entropy, figure: &GridFigure, count: usize) -> Vec<usize> {
     let room = figure.cells.len() / count.max(1);
     let widest = if figure.rows == 1 { room } else { room.isqrt() }.max(1);
     let step = entropy.pick(&[2, widest]);
@@ -58,7 +58,7 @@ fn lattice(entropy: &mut Entropy, figure: &Figure, count: usize) -> Vec<usize> {
     .collect()
 }
 
-fn cluster(entropy: &mut Entropy, figure: &Figure, count: usize) -> Vec<usize> {
+fn cluster(entropy: &mut Entropy, figure: &GridFigure, count: usize) -> Vec<usize> {
     let (len, anywhere) = (figure.cells.len(), entropy.below(figure.cells.len()));
     let start = entropy.pick(&[0, len.saturating_sub(count), anywhere]);
     (start..len).take(2 * count).collect()

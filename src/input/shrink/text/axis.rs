@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::document::{Document, Draft, Edit};
+use super::document::{Document, Edit, TextDraft};
 use super::graph::Edges;
 
 /// A sequence of items, each of which may have a piece in several places: item 3 can be the third
 /// value of two arrays, or the third row and the third column of a square.
 #[derive(Clone, Default)]
-pub struct Axis {
+pub struct TextAxis {
     /// The token that says how many items there are.
     pub count: Option<usize>,
     pub len: usize,
@@ -42,15 +42,15 @@ pub enum Unit {
     Characters(usize),
 }
 
-impl Axis {
+impl TextAxis {
     /// An axis with nothing to keep in step.
     pub fn uncounted(run: Run) -> Self {
         Self { len: run.pieces, runs: vec![run], ..Self::default() }
     }
 
     /// The document with only the `kept` items, which are in rising order.
-    pub fn keep<'a>(&self, document: &'a Document, kept: &[usize]) -> Draft<'a> {
-        let mut draft = Draft::new(document);
+    pub fn keep<'a>(&self, document: &'a Document, kept: &[usize]) -> TextDraft<'a> {
+        let mut draft = TextDraft::new(document);
         if let Some(count) = self.count {
             draft.set(count, kept.len());
         }
@@ -72,7 +72,7 @@ impl Axis {
 }
 
 impl Run {
-    fn keep(&self, draft: &mut Draft, stays: &[bool]) {
+    fn keep(&self, draft: &mut TextDraft, stays: &[bool]) {
         let document = draft.document;
         let mut drop_lines = |heights: &mut dyn Iterator<Item = usize>| {
             let pieces = heights.zip(stays.iter().cycle());

@@ -9,7 +9,7 @@ pub fn tidy(text: &[u8]) -> Vec<u8> {
     lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect()
 }
 
-pub struct Token {
+pub struct TextToken {
     pub span: Range<usize>,
     pub line: usize,
     /// Its value, if it is an integer written in the usual way.
@@ -19,7 +19,7 @@ pub struct Token {
 /// A text split at every newline and every single space, so that joining it loses nothing.
 pub struct Document {
     bytes: Vec<u8>,
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<TextToken>,
     /// The tokens of each line.
     pub lines: Vec<Range<usize>>,
     /// The lines that are not as wide as the line above, and the end.
@@ -36,7 +36,7 @@ impl Document {
             for token in line.split(|&byte| byte == b' ').filter(|_| !line.is_empty()) {
                 let span = start..start + token.len();
                 start = span.end + 1;
-                tokens.push(Token { span, line: lines.len(), number: integer(token) });
+                tokens.push(TextToken { span, line: lines.len(), number: integer(token) });
             }
             lines.push(first..tokens.len());
             line_start += whole.len();
@@ -111,13 +111,13 @@ pub enum Edit {
 
 /// Pending changes to a document.
 #[derive(Clone)]
-pub struct Draft<'a> {
+pub struct TextDraft<'a> {
     pub document: &'a Document,
     pub edits: Vec<Edit>,
     pub dropped_lines: Vec<bool>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> TextDraft<'a> {
     pub fn new(document: &'a Document) -> Self {
         Self {
             document,

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
-use super::document::{Document, Draft};
+use super::document::{Document, TextDraft};
 
 /// Lines that each start with two vertices.
 #[derive(Clone, PartialEq)]
@@ -36,7 +36,7 @@ impl Edges {
     }
 
     /// Merges each dropped vertex into the nearest kept one, and renumbers those.
-    pub fn contract(&self, draft: &mut Draft, vertices: usize, kept: &[usize]) {
+    pub fn contract(&self, draft: &mut TextDraft, vertices: usize, kept: &[usize]) {
         let owners = self.owners(vertices, kept);
         let is_ascending = self.ends.iter().all(|[from, to]| from < to);
         let is_intact = |ends: &[usize; 2]| ends.iter().all(|end| kept.binary_search(end).is_ok());

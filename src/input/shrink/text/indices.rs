@@ -1,7 +1,7 @@
 //! Repairs the numbers that refer to the items of an axis, after some items are dropped.
 
-use super::axis::Axis;
-use super::document::{Document, Draft, Edit};
+use super::axis::TextAxis;
+use super::document::{Document, Edit, TextDraft};
 use super::numbers::ranks;
 
 /// A guess at which numbers are indices.
@@ -40,7 +40,7 @@ pub struct Indices {
 }
 
 impl Indices {
-    pub fn new(document: &Document, axis: &Axis, is_count: impl Fn(usize) -> bool) -> Self {
+    pub fn new(document: &Document, axis: &TextAxis, is_count: impl Fn(usize) -> bool) -> Self {
         let len = axis.len;
         let Some(count) = axis.count else {
             return Self::default();
@@ -95,7 +95,7 @@ impl Indices {
         items
     }
 
-    pub fn repair(&self, draft: &mut Draft, kept: &[usize], repair: Repair) {
+    pub fn repair(&self, draft: &mut TextDraft, kept: &[usize], repair: Repair) {
         match repair {
             Repair::Nothing => {}
             Repair::Renumber { first, last } => self.renumber(draft, kept, first, last),
@@ -118,7 +118,7 @@ impl Indices {
     }
 
     /// A reference to a dropped item moves to the kept one before it, so ranges stay in order.
-    fn renumber(&self, draft: &mut Draft, kept: &[usize], first: usize, last: usize) {
+    fn renumber(&self, draft: &mut TextDraft, kept: &[usize], first: usize, last: usize) {
         let document = draft.document;
         for &token in &self.references {
             let line = &document.lines[document.tokens[token].line];
@@ -131,7 +131,7 @@ impl Indices {
     }
 
     /// A pointer to a dropped item takes over that item's pointer.
-    fn follow(&self, draft: &mut Draft, list: &[usize], kept: &[usize]) {
+    fn follow(&self, draft: &mut TextDraft, list: &[usize], kept: &[usize]) {
         let document = draft.document;
         let has = |value| list.iter().any(|&token| document.number(token) == Some(value));
         // A root is marked by the number just below the first index, or has no entry at all.
@@ -155,7 +155,7 @@ impl Indices {
 }
 
 /// Replaces what is left of `list` by its ranks, if it has a value too large for `len` items.
-fn rank(draft: &mut Draft, list: &[usize], len: usize) {
+fn rank(draft: &mut TextDraft, list: &[usize], len: usize) {
     let least = list.iter().filter_map(|&token| draft.document.number(token)).min();
     let base = least.unwrap_or(1).clamp(0, 1);
     let (tokens, values): (Vec<_>, Vec<_>) =

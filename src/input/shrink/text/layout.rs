@@ -4,18 +4,18 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::axis::{Axis, Run, Unit};
+use super::axis::{Run, TextAxis, Unit};
 use super::count::{CONVINCING, Count, Guess, HEADER_WIDTH, TELLING};
 use super::document::Document;
 use super::graph::Edges;
 
-pub struct Layout {
+pub struct TextLayout {
     pub document: Document,
     /// In the order of the text.
     pub counts: Vec<Count>,
 }
 
-impl Layout {
+impl TextLayout {
     /// Looks for counts at the top, around the first `headers` breaks, and on as many other lines.
     pub fn new(text: &[u8], headers: usize) -> Self {
         let document = Document::new(text);
@@ -52,7 +52,7 @@ impl Layout {
     }
 
     /// The likeliest axes of `count`, best first.
-    pub fn axes(&self, count: &Count, most: usize) -> Vec<Axis> {
+    pub fn axes(&self, count: &Count, most: usize) -> Vec<TextAxis> {
         let nothing = Guess::default();
         let edge_lists = self.edge_lists(count);
         let mut guesses = Vec::new();
@@ -81,7 +81,7 @@ impl Layout {
             }
         }
         guesses.sort_by_key(|(score, ..)| Reverse(*score));
-        let axes = guesses.into_iter().take(most).map(|(_, runs, edges)| Axis {
+        let axes = guesses.into_iter().take(most).map(|(_, runs, edges)| TextAxis {
             count: Some(count.token),
             len: count.value,
             runs: runs.cloned().collect(),

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::document::{Document, Draft, Edit};
+use super::document::{Document, Edit, TextDraft};
 use super::trials::Trials;
 use super::{Attempt, HIGH_EFFORT, LOW_EFFORT};
 
 pub fn lower(trials: &mut Trials, effort: usize) {
     let document = Document::new(trials.best());
-    let mut lowering = Lowering { trials, draft: Draft::new(&document), effort };
+    let mut lowering = Lowering { trials, draft: TextDraft::new(&document), effort };
     for list in lists(&document, effort) {
         lowering.lower_list(&list);
     }
@@ -61,7 +61,7 @@ fn lists(document: &Document, most: usize) -> Vec<Vec<usize>> {
 struct Lowering<'a, 'b> {
     trials: &'a mut Trials<'b>,
     /// Always renders as the best text.
-    draft: Draft<'a>,
+    draft: TextDraft<'a>,
     effort: usize,
 }
 

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::axis::{Axis, Run, Unit};
+use super::axis::{Run, TextAxis, Unit};
 use super::count::{CONVINCING, Guess};
 use super::document::Document;
 use super::indices::{Indices, Repair};
-use super::layout::Layout;
+use super::layout::TextLayout;
 use super::trials::Trials;
 use super::{Attempt, EFFORT_STEP, HIGH_EFFORT, LOW_EFFORT, records};
 
@@ -25,7 +25,7 @@ pub fn prune(trials: &mut Trials, effort: usize) {
 /// Queries and edges come last and nothing refers to them, so they are the easiest to drop, and
 /// without them every other attempt is quicker.
 fn prune_last_block(trials: &mut Trials) {
-    let layout = Layout::new(trials.best(), LOW_EFFORT);
+    let layout = TextLayout::new(trials.best(), LOW_EFFORT);
     let document = &layout.document;
     let is_last = |guess: &Guess| {
         guess.score >= CONVINCING && guess.runs[0].lines.end == document.lines.len()
@@ -34,13 +34,13 @@ fn prune_last_block(trials: &mut Trials) {
     let mut later = layout.counts.iter().skip(1);
     if let Some(count) = later.find(|count| count.down.first().is_some_and(is_last)) {
         let runs = count.down[0].runs.clone();
-        let axis = Axis { count: Some(count.token), len: count.value, runs, edges: None };
+        let axis = TextAxis { count: Some(count.token), len: count.value, runs, edges: None };
         Pruning::new(trials, document, &axis, Indices::default(), LOW_EFFORT).run(false);
     }
 }
 
 fn prune_counted(trials: &mut Trials, effort: usize) {
-    let mut layout = Layout::new(trials.best(), effort);
+    let mut layout = TextLayout::new(trials.best(), effort);
     let mut next_token = 0;
     // Lines known to be the items of a count. Their numbers are data, or count the rest of a line.
     let mut data: Vec<Range<usize>> = Vec::new();
@@ -71,10 +71,10 @@ fn prune_counted(trials: &mut Trials, effort: usize) {
 
         let lines_before = document.lines.len();
         if trials.successes() > before {
-            layout = Layout::new(trials.best(), effort);
+            layout = TextLayout::new(trials.best(), effort);
         }
         let dropped = lines_before - layout.document.lines.len();
-        if let Some(Axis { runs, edges, .. }) = accepted {
+        if let Some(TextAxis { runs, edges, .. }) = accepted {
             let flat = runs
                 .into_iter()
                 .filter(|run| !matches!(run.unit, Unit::Records(_) | Unit::Lines(2..)));
@@ -92,7 +92,7 @@ fn prune_uncounted(trials: &mut Trials, effort: usize) {
     while let Some(run) = runs.get(next).filter(|_| !trials.is_over()) {
         next += 1;
         let before = trials.successes();
-        let axis = Axis::uncounted(run.clone());
+        let axis = TextAxis::uncounted(run.clone());
         // Few cuts of a bracket string or an expression are valid, so one refusal says little.
         let is_patient = effort > LOW_EFFORT && matches!(run.unit, Unit::Characters(_));
         Pruning::new(trials, &document, &axis, Indices::default(), effort).run(is_patient);
@@ -143,7 +143,7 @@ fn uncounted_runs(document: &Document, effort: usize) -> Vec<Run> {
 struct Pruning<'a, 'b> {
     trials: &'a mut Trials<'b>,
     document: &'a Document,
-    axis: &'a Axis,
+    axis: &'a TextAxis,
     indices: Indices,
     repairs: Vec<Repair>,
     effort: usize,
@@ -155,7 +155,7 @@ impl<'a, 'b> Pruning<'a, 'b> {
     fn new(
         trials: &'a mut Trials<'b>,
         document: &'a Document,
-        axis: &'a Axis,
+        axis: &'a TextAxis,
         indices: Indices,
         effort: usize,
     ) -> Self {

@@ -8,9 +8,9 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 
 /// Reads a text as strictly as a validator does. `None` is a refusal.
-struct Reader<'a>(std::str::Lines<'a>);
+struct StrictLines<'a>(std::str::Lines<'a>);
 
-impl<'a> Reader<'a> {
+impl<'a> StrictLines<'a> {
     fn word(&mut self) -> Option<&'a str> {
         self.0.next().filter(|word| !word.is_empty() && !word.contains(' '))
     }
@@ -48,9 +48,9 @@ fn repeated(len: usize, line: impl FnMut(usize) -> String) -> String {
 }
 
 /// Shrinks `input`, where `fails` validates and judges. Returns the result and the attempts made.
-fn shrunk(input: &str, fails: impl Fn(&mut Reader) -> Option<bool>) -> (String, usize) {
+fn shrunk(input: &str, fails: impl Fn(&mut StrictLines) -> Option<bool>) -> (String, usize) {
     let judge = |text: &[u8]| {
-        let mut reader = Reader(str::from_utf8(text).unwrap().lines());
+        let mut reader = StrictLines(str::from_utf8(text).unwrap().lines());
         match fails(&mut reader).filter(|_| reader.0.next().is_none()) {
             Some(true) => Attempt::Fails,
             Some(false) => Attempt::Passes,
@@ -71,7 +71,7 @@ fn shrunk(input: &str, fails: impl Fn(&mut Reader) -> Option<bool>) -> (String, 
 fn reaches(
     minima: &[&str],
     input: impl Fn(&mut Random) -> String,
-    fails: impl Fn(&mut Reader) -> Option<bool>,
+    fails: impl Fn(&mut StrictLines) -> Option<bool>,
 ) {
     for seed in 0..5 {
         let (result, attempts) = shrunk(&input(&mut Random::seed_from_u64(seed)), &fails);
@@ -80,7 +80,7 @@ fn reaches(
     }
 }
 
-fn array(reader: &mut Reader) -> Option<Vec<usize>> {
+fn array(reader: &mut StrictLines) -> Option<Vec<usize>> {
     let [n] = reader.line(BIG)?;
     reader.list(n, BIG)
 }
@@ -223,7 +223,7 @@ fn queries_follow_the_values_that_they_index() {
 
 #[test]
 fn a_tree_stays_a_tree() {
-    let fails = |reader: &mut Reader| {
+    let fails = |reader: &mut StrictLines| {
         let [n] = reader.line(BIG)?;
         Some(degrees(n, &reader.lines(n - 1, n)?)?.iter().any(|&degree| degree >= 4))
     };
@@ -369,7 +369,7 @@ fn a_word_loses_whole_characters_and_gets_plainer() {
 
 #[test]
 fn a_file_saved_on_windows_shrinks_like_a_clean_one() {
-    let fails = |reader: &mut Reader| Some(array(reader)?.contains(&7));
+    let fails = |reader: &mut StrictLines| Some(array(reader)?.contains(&7));
     assert_eq!(shrunk("3\r\n5 7 9\r\n", fails).0, "1\n7\n");
 }
 

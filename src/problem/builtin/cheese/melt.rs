@@ -19,7 +19,7 @@ const SECOND_WORD: u32 = SIDE as u32 - u64::BITS;
 const OWN_HALF: [u64; 2] = [u64::MAX >> (64 - SIDE / 2), u64::MAX << (64 - SIDE / 2)];
 
 /// The same row of every band, as its first and second words.
-type Row<S> = [u64x8<S>; 2];
+type BandRow<S> = [u64x8<S>; 2];
 
 /// The hours until no cheese is left, and the number of cells that melted in the last of them.
 #[inline(always)]
@@ -45,7 +45,7 @@ pub(super) fn melt<S: Simd>(simd: S, columns: usize, cells: &[i64]) -> (u32, u32
 
 /// Sets the bit of every cell that starts without cheese, padding included.
 #[inline(always)]
-fn find_empty_cells<S: Simd>(simd: S, columns: usize, cells: &[i64], empty: &mut [Row<S>]) {
+fn find_empty_cells<S: Simd>(simd: S, columns: usize, cells: &[i64], empty: &mut [BandRow<S>]) {
     // Room to read 128 bits from the start of any row, in every band.
     let mut cheese = [0; SIDE * TALLEST_BAND + size_of::<u128>()];
     let (octets, rest) = cells.as_chunks::<8>();
@@ -69,7 +69,7 @@ fn find_empty_cells<S: Simd>(simd: S, columns: usize, cells: &[i64], empty: &mut
 
 /// Lets the air into every empty cell that is joined to it.
 #[inline(always)]
-fn flood<S: Simd>(air: &mut [Row<S>], empty: &mut [Row<S>]) {
+fn flood<S: Simd>(air: &mut [BandRow<S>], empty: &mut [BandRow<S>]) {
     let mut rounds = 0_u32;
     while sweep::<S, true>(air, empty) && sweep::<S, false>(air, empty) {
         // A sweep runs far only to the right, and the answer is the same in a mirror. Most floods
@@ -85,7 +85,7 @@ fn flood<S: Simd>(air: &mut [Row<S>], empty: &mut [Row<S>]) {
 /// Spreads air through empty cells: along each band, right to the end of each run, and at least one
 /// cell the other two ways. Returns whether any moved.
 #[inline(always)]
-fn sweep<S: Simd, const DOWN: bool>(air: &mut [Row<S>], empty: &[Row<S>]) -> bool {
+fn sweep<S: Simd, const DOWN: bool>(air: &mut [BandRow<S>], empty: &[BandRow<S>]) -> bool {
     let (top, bottom) = beyond_the_bands(air);
     let (mut behind, end) = if DOWN { (top, bottom) } else { (bottom, top) };
     let mut moved = u64x8::splat(top[0].simd, 0);
@@ -108,7 +108,11 @@ fn sweep<S: Simd, const DOWN: bool>(air: &mut [Row<S>], empty: &[Row<S>]) -> boo
 
 /// Melts the cheese beside `air`, giving `next_air`. Returns whether any cheese is left.
 #[inline(always)]
-fn pass_an_hour<S: Simd>(air: &[Row<S>], empty: &[Row<S>], next_air: &mut [Row<S>]) -> bool {
+fn pass_an_hour<S: Simd>(
+    air: &[BandRow<S>],
+    empty: &[BandRow<S>],
+    next_air: &mut [BandRow<S>],
+) -> bool {
     let (mut above, bottom) = beyond_the_bands(air);
     let mut left = [u64x8::splat(bottom[0].simd, 0); 2];
     for (row, ((here, empty), next)) in air.iter().zip(empty).zip(next_air).enumerate() {
@@ -123,7 +127,7 @@ fn pass_an_hour<S: Simd>(air: &[Row<S>], empty: &[Row<S>], next_air: &mut [Row<S
 }
 
 #[inline(always)]
-fn count_cheese<S: Simd>(air: &[Row<S>], empty: &[Row<S>]) -> u32 {
+fn count_cheese<S: Simd>(air: &[BandRow<S>], empty: &[BandRow<S>]) -> u32 {
     let mut count = u64x8::splat(air[0][0].simd, 0);
     for (air, empty) in air.iter().zip(empty) {
         for word in 0..2 {
@@ -135,7 +139,7 @@ fn count_cheese<S: Simd>(air: &[Row<S>], empty: &[Row<S>]) -> u32 {
 
 /// The air in the rows just above and just below each band. Off the board, all is air.
 #[inline(always)]
-fn beyond_the_bands<S: Simd>(air: &[Row<S>]) -> (Row<S>, Row<S>) {
+fn beyond_the_bands<S: Simd>(air: &[BandRow<S>]) -> (BandRow<S>, BandRow<S>) {
     let (mut above, mut below) = (air[air.len() - 1], air[0]);
     for word in 0..2 {
         above[word] = above[word].shift_elements_right::<1>(u64::MAX);
@@ -151,7 +155,7 @@ fn grow<S: Simd>(here: u64x8<S>, one_neighbour: u64x8<S>, the_other: u64x8<S>) -
 }
 
 #[inline(always)]
-fn mirror<S: Simd>(rows: &mut [Row<S>]) {
+fn mirror<S: Simd>(rows: &mut [BandRow<S>]) {
     for row in rows {
         *row = [row[1].reverse_bits(), row[0].reverse_bits()];
     }

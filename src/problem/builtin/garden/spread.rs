@@ -24,7 +24,7 @@ fn best_of<S: Simd, V: Lanes<S>>(simd: S, land: &Land, batches: &[Batch]) -> u32
     if batches.is_empty() {
         return 0;
     }
-    let mut search = Search::<S, V>::new(simd, land);
+    let mut search = Spreader::<S, V>::new(simd, land);
     let mut best = 0;
     for batch in batches {
         search.pour(batch);
@@ -40,7 +40,7 @@ fn best_of<S: Simd, V: Lanes<S>>(simd: S, land: &Land, batches: &[Batch]) -> u32
 /// The lanes in which green has reached a plot and those in which red has. Both make a flower.
 type Colours<V> = [V; 2];
 
-struct Search<'a, S, V> {
+struct Spreader<'a, S, V> {
     simd: S,
     land: &'a Land,
     /// The lanes that hold a placement.
@@ -58,7 +58,7 @@ struct Search<'a, S, V> {
     arriving: Vec<Colours<V>>,
 }
 
-impl<'a, S: Simd, V: Lanes<S>> Search<'a, S, V> {
+impl<'a, S: Simd, V: Lanes<S>> Spreader<'a, S, V> {
     #[inline(always)]
     fn new(simd: S, land: &'a Land) -> Self {
         let (none, cells) = (V::splat(simd, 0), land.is_land.len());
