@@ -272,7 +272,10 @@ fn small_caps_leave_valid_and_varied_cases() {
     for source in DESCRIPTIONS.into_iter().chain(more) {
         for cap in [3, 10, 100] {
             let cases = capped_cases(&generator(source), cap, 40);
-            let valid = cases.iter().map(|case| case.as_ref().expect(source));
+            // Uniform draws miss a rare condition with or without a cap.
+            let mut varied = cases.iter().step_by(2);
+            assert!(varied.all(Option::is_some), "a discard with a cap of {cap} for\n{source}");
+            let valid = cases.iter().flatten();
             let texts: BTreeSet<_> =
                 valid.inspect(|case| assert_valid(case)).map(Case::to_string).collect();
             assert!(texts.len() >= 7, "{} cases with a cap of {cap} for\n{source}", texts.len());
