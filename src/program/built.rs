@@ -109,7 +109,7 @@ impl Program {
         Launch { stack: Some(stack), file_size: Some(file_size), exact_memory, ..launch }
     }
 
-    /// Reads a crash in the user's terms: their file's name, and their verdict for a runtime whose
+    /// Reads a crash in the user's fixed: their file's name, and their verdict for a runtime whose
     /// heap is capped at the memory limit, which crashes instead of passing it.
     pub(super) fn interpret(&self, mut outcome: Outcome) -> Outcome {
         let Shared { recipe, build, .. } = &*self.0;

@@ -78,7 +78,8 @@ pub enum Mode {
     /// The loaded program runs again, once its state is put back.
     Reuse,
     /// A new copy runs in a runtime that is already started: a fork, or a new class loader.
-    Fresh,
+    #[serde(alias = "fresh")]
+    Isolated,
 }
 
 /// What a judge adds to a problem's limits for a slower runtime.
@@ -195,7 +196,7 @@ impl Words {
 
     /// Fills in the `{placeholders}`. One that is a whole word may become several words, or none.
     /// What is filled in is never read again, so a path may hold any character.
-    pub fn expand(&self, values: &Values) -> Vec<OsString> {
+    pub fn expand(&self, values: &Placeholders) -> Vec<OsString> {
         let mut words = Vec::new();
         for word in &self.0 {
             match values.at_start_of(word) {
@@ -209,9 +210,9 @@ impl Words {
 
 /// What the placeholders of a command stand for.
 #[derive(Clone, Debug, Default)]
-pub struct Values(BTreeMap<&'static str, Vec<OsString>>);
+pub struct Placeholders(BTreeMap<&'static str, Vec<OsString>>);
 
-impl Values {
+impl Placeholders {
     pub fn set(&mut self, name: &'static str, word: impl Into<OsString>) {
         self.set_all(name, [word]);
     }

@@ -1,7 +1,7 @@
 //! Builds programs and runs them as a judge would.
 //!
 //! [`Toolchains`] turns a source file into a [`Program`], and each worker runs jobs on its own
-//! [`Runner`]. A *cold* run is a fresh process, and is the truth. A *warm* run reuses a process
+//! [`Runner`]. A *cold* run is a new process, and is the truth. A *warm* run reuses a process
 //! that a small shim puts back in its starting state; the runner compares the two as it goes.
 
 mod build;

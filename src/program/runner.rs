@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::language::Mode;
-use super::process::Cell;
+use super::process::Chamber;
 use super::spot_check::SpotChecks;
-use super::warm::{Answer, Server};
+use super::warm::{Server, WarmRun};
 use super::{Ending, Job, Outcome, Program};
 
 /// Inputs of this size always run cold. Starting a process is little beside reading them, and
@@ -26,7 +26,7 @@ const SETBACK_RATE: u64 = 64;
 /// Runs one program for one worker. Dropping it ends its processes.
 pub struct Runner {
     program: Program,
-    cold: Option<Cell>,
+    cold: Option<Chamber>,
     warm: Option<Warm>,
     quickest_cold: Duration,
     last_time: Duration,
@@ -66,12 +66,12 @@ impl Runner {
         Ok(outcome)
     }
 
-    /// Runs a job in a fresh process, as a judge does.
+    /// Runs a job in a new process, as a judge does.
     pub fn run_cold(&mut self, job: &Job) -> Result<Outcome> {
         let job = self.program.adjusted(job);
-        let mut cell = self.cold.take().map_or_else(Cell::new, Ok)?;
-        let outcome = cell.run(&self.program.launch(&job, false), &job)?;
-        self.cold = Some(cell);
+        let mut chamber = self.cold.take().map_or_else(Chamber::new, Ok)?;
+        let outcome = chamber.run(&self.program.launch(&job, false), &job)?;
+        self.cold = Some(chamber);
         self.quickest_cold = self.quickest_cold.min(outcome.time);
         Ok(self.program.interpret(outcome))
     }
@@ -92,15 +92,15 @@ impl Runner {
             };
             match warm.run(job)? {
                 // A timeout is too costly to repeat unasked.
-                Answer::Done(outcome)
+                WarmRun::Done(outcome)
                     if outcome.ending.is_limit()
                         || !warm.checks.wants(job.size(), outcome.time) =>
                 {
                     return Ok(outcome);
                 }
-                Answer::Done(outcome) => return self.check(job, &outcome),
-                Answer::Unsure => return self.run_cold(job),
-                Answer::Unfit => self.program.step_down_from(mode),
+                WarmRun::Done(outcome) => return self.check(job, &outcome),
+                WarmRun::Unsure => return self.run_cold(job),
+                WarmRun::Unfit => self.program.step_down_from(mode),
             }
         }
         self.warm = None;
@@ -137,24 +137,24 @@ impl Warm {
         }
     }
 
-    fn run(&mut self, job: &Job) -> Result<Answer> {
+    fn run(&mut self, job: &Job) -> Result<WarmRun> {
         let job = self.program.adjusted(job);
         let server = match self.server.take().filter(|server| server.suits(self.mode, &job)) {
             None => Server::start(&self.program, self.mode, &job)?,
             running => running,
         };
-        let Some(mut server) = server else { return Ok(Answer::Unfit) };
-        let answer = match server.run(&job)? {
-            Answer::Done(outcome) => match self.program.interpret(outcome) {
+        let Some(mut server) = server else { return Ok(WarmRun::Unfit) };
+        let run = match server.run(&job)? {
+            WarmRun::Done(outcome) => match self.program.interpret(outcome) {
                 // The memory may be the shim's, or garbage from earlier jobs.
-                Outcome { ending: Ending::MemoryLimit, .. } => Answer::Unsure,
-                outcome => Answer::Done(outcome),
+                Outcome { ending: Ending::MemoryLimit, .. } => WarmRun::Unsure,
+                outcome => WarmRun::Done(outcome),
             },
             other => other,
         };
         self.runs += 1;
-        self.last_timed_out = matches!(&answer, Answer::Done(o) if o.ending == Ending::TimeLimit);
-        if let Answer::Unsure = answer {
+        self.last_timed_out = matches!(&run, WarmRun::Done(o) if o.ending == Ending::TimeLimit);
+        if let WarmRun::Unsure = run {
             self.unsure += 1;
             // Running a job twice is slower than cold, and more so if it took a new server.
             if !server.is_alive() || self.unsure > self.runs / 2 {
@@ -162,7 +162,7 @@ impl Warm {
             }
         }
         self.server = Some(server).filter(Server::is_alive);
-        Ok(answer)
+        Ok(run)
     }
 
     /// A case near the time limit passes on one run and not on the next, warm or not. So one

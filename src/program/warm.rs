@@ -21,7 +21,7 @@ use anyhow::Result;
 use rustix::process::Pid;
 
 use super::language::Mode;
-use super::process::{Cell, Event, Watch, sys};
+use super::process::{Chamber, Event, Watch, sys};
 use super::{Ending, Job, Limits, Outcome, Program};
 
 /// This job needs a cold run: it overflowed a stack that is not a cold run's, say.
@@ -39,7 +39,7 @@ const START_TIME: Duration = Duration::from_secs(10);
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(100);
 
 /// What came of a warm run.
-pub enum Answer {
+pub enum WarmRun {
     Done(Outcome),
     /// Only a cold run can tell.
     Unsure,
@@ -49,14 +49,14 @@ pub enum Answer {
 
 /// A program that is running under its shim.
 pub struct Server {
-    cell: Cell,
+    chamber: Chamber,
     requests: PipeWriter,
     replies: PipeReader,
     /// The shim's ends stay open here too, so its death shows as an event, not as a broken pipe.
     _shims_ends: (PipeReader, PipeWriter),
     pid: Pid,
     core: sys::SharedCore,
-    terms: Terms,
+    fixed: Fixed,
     cpu_time: Duration,
     inspected: Option<Instant>,
     alive: bool,
@@ -64,14 +64,14 @@ pub struct Server {
 
 /// What is fixed when the process starts.
 #[derive(PartialEq)]
-struct Terms {
+struct Fixed {
     mode: Mode,
     memory: u64,
     output: u64,
     arguments: usize,
 }
 
-impl Terms {
+impl Fixed {
     fn of(mode: Mode, job: &Job) -> Self {
         Self {
             mode,
@@ -89,22 +89,22 @@ impl Server {
         let (mut replies, shims_replies) = io::pipe()?;
         let mut launch = program.launch(job, true);
         launch.env.insert("BANRYE_WARM".into(), format!("{mode:?}").to_lowercase());
-        let mut cell = Cell::new()?;
-        cell.start(&launch, &[shims_requests.as_fd(), shims_replies.as_fd()])?;
+        let mut chamber = Chamber::new()?;
+        chamber.start(&launch, &[shims_requests.as_fd(), shims_replies.as_fd()])?;
 
         let watch = Watch::cold(Limits { time: START_TIME, ..job.limits });
-        if cell.wait(watch, Some(replies.as_fd()), || ())? != Event::Replied {
+        if chamber.wait(watch, Some(replies.as_fd()), || ())? != Event::Replied {
             return Ok(None);
         }
         let [0, thread @ (0..), _] = read_reply(&mut replies)? else { return Ok(None) };
-        Ok(cell.process().map(|pid| Self {
-            cell,
+        Ok(chamber.process().map(|pid| Self {
+            chamber,
             requests,
             replies,
             _shims_ends: (shims_requests, shims_replies),
             pid,
             core: sys::SharedCore::new(pid, Pid::from_raw(thread).unwrap_or(pid)),
-            terms: Terms::of(mode, job),
+            fixed: Fixed::of(mode, job),
             cpu_time: sys::cpu_time(pid).unwrap_or_default(),
             inspected: None,
             alive: true,
@@ -117,19 +117,19 @@ impl Server {
     }
 
     pub fn suits(&self, mode: Mode, job: &Job) -> bool {
-        self.terms == Terms::of(mode, job)
+        self.fixed == Fixed::of(mode, job)
     }
 
-    pub fn run(&mut self, job: &Job) -> Result<Answer> {
-        let Some(request) = request(job.args) else { return Ok(Answer::Unsure) };
-        self.cell.prepare(job)?;
+    pub fn run(&mut self, job: &Job) -> Result<WarmRun> {
+        let Some(request) = request(job.args) else { return Ok(WarmRun::Unsure) };
+        self.chamber.prepare(job)?;
         // Until a reply says otherwise.
         self.alive = false;
         let started = Instant::now();
         let mut was_long = false;
         self.core.join();
         let event = self.requests.write_all(&request).map_err(Into::into).and_then(|()| {
-            self.cell.wait(Watch::warm(job.limits), Some(self.replies.as_fd()), || {
+            self.chamber.wait(Watch::warm(job.limits), Some(self.replies.as_fd()), || {
                 was_long = true;
                 self.core.release_server();
             })
@@ -143,42 +143,42 @@ impl Server {
         match event? {
             Event::Replied => self.conclude(own_time, was_long, job.limits),
             // It may have been the shim that died, rather than the program.
-            Event::Ended => Ok(Answer::Unsure),
+            Event::Ended => Ok(WarmRun::Unsure),
             Event::Exceeded(limit) => {
-                self.cell.kill()?;
+                self.chamber.kill()?;
                 // A child's time is lost with it, but a timeout has taken at least its limit.
                 let time = if limit == Ending::TimeLimit {
                     own_time.max(job.limits.time)
                 } else {
                     own_time
                 };
-                Ok(Answer::Done(self.cell.outcome(limit, time, 0, job.limits)?))
+                Ok(WarmRun::Done(self.chamber.outcome(limit, time, 0, job.limits)?))
             }
         }
     }
 
-    fn conclude(&mut self, own_time: Duration, was_long: bool, limits: Limits) -> Result<Answer> {
+    fn conclude(&mut self, own_time: Duration, was_long: bool, limits: Limits) -> Result<WarmRun> {
         let [status, child_micros, child_kilobytes] = read_reply(&mut self.replies)?;
         let mut memory = 0;
         if was_long || self.inspected.is_none_or(|then| then.elapsed() > INSPECTION_INTERVAL) {
             self.inspected = Some(Instant::now());
-            let usage = self.cell.usage();
+            let usage = self.chamber.usage();
             if usage.processes > 1 {
-                return Ok(Answer::Unfit);
+                return Ok(WarmRun::Unfit);
             }
             memory = usage.memory;
         }
         // A peak is never forgotten, so a process that has passed the limit is of no more use.
         self.alive = status != UNFIT && memory <= limits.memory;
         let ending = match status {
-            UNFIT => return Ok(Answer::Unfit),
-            UNSURE => return Ok(Answer::Unsure),
+            UNFIT => return Ok(WarmRun::Unfit),
+            UNSURE => return Ok(WarmRun::Unsure),
             ..0 => Ending::Signal(-status),
             _ => Ending::from_code(status),
         };
         let time = own_time + Duration::from_micros(child_micros.unsigned_abs().into());
         let memory = memory.max(u64::from(child_kilobytes.unsigned_abs()) * 1024);
-        Ok(Answer::Done(self.cell.outcome(ending, time, memory, limits)?))
+        Ok(WarmRun::Done(self.chamber.outcome(ending, time, memory, limits)?))
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::cache::{Cache, Entry, Key};
 use super::{source, tool};
 use crate::program::job::MB;
-use crate::program::language::{Language, Values};
+use crate::program::language::{Language, Placeholders};
 
 const HEADER: &str = "bits/stdc++.h";
 
@@ -23,7 +23,7 @@ const ROOM_NEEDED: u64 = 512 * MB;
 pub fn header_for(
     text: &str,
     language: &Language,
-    values: &Values,
+    values: &Placeholders,
     compiler: &Path,
     cache: &Cache,
 ) -> Result<Option<Entry>> {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::cache::{Cache, Entry, Key};
 use super::{BuildOptions, java, precompiled, shim, source, tool};
 use crate::engine::display::printable;
-use crate::program::language::{Language, Mode, Shim, Values, Words};
+use crate::program::language::{Language, Mode, Placeholders, Shim, Words};
 use crate::program::process::sys;
 use crate::program::{Ending, Outcome};
 
@@ -35,8 +35,8 @@ pub struct Recipe {
 #[derive(Debug, Default)]
 pub struct Build {
     /// The placeholders of the `run` command, for a cold run and for a warm one.
-    pub cold: Values,
-    pub warm: Values,
+    pub cold: Placeholders,
+    pub warm: Placeholders,
     /// The warm modes to try, fastest first.
     pub ladder: Vec<Mode>,
     /// Where the runtime's messages say that the source is.
@@ -78,7 +78,7 @@ impl Recipe {
     pub fn build(&self) -> Result<Build> {
         let language = &self.language;
 
-        let mut values = Values::default();
+        let mut values = Placeholders::default();
         let mut compiler = PathBuf::new();
         if let Some(name) = &language.tool {
             compiler = tool::behind_stand_in(tool::find(name, language)?, language, &self.cache)?;
@@ -154,8 +154,8 @@ impl Recipe {
         &self,
         key: &Key,
         compiler: &Path,
-        values: &Values,
-        shim: Option<&shim::Built>,
+        values: &Placeholders,
+        shim: Option<&shim::ReadyShim>,
     ) -> Result<Entry> {
         let link = shim.map_or(&[][..], |shim| &shim.link);
         self.cache.entry(key.clone().add_all(link), |folder| {
@@ -178,7 +178,7 @@ impl Recipe {
             if let Some(header) = &header {
                 values.extend("includes", [Path::new("-I"), &header.folder]);
             }
-            let attempt = |values: &Values| {
+            let attempt = |values: &Placeholders| {
                 tool::run(self.language.compile.expand(values), folder, &self.language.env)
             };
             let mut outcome = attempt(&values)?;
@@ -217,7 +217,12 @@ impl Recipe {
         printable(lines.join("\n").as_bytes())
     }
 
-    fn assemble(&self, mut cold: Values, entry: Entry, shim: Option<shim::Built>) -> Result<Build> {
+    fn assemble(
+        &self,
+        mut cold: Placeholders,
+        entry: Entry,
+        shim: Option<shim::ReadyShim>,
+    ) -> Result<Build> {
         let folder = &entry.folder;
         let mut ladder = self.language.warm.clone();
         if shim.is_none() || self.options.cold {

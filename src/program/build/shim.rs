@@ -16,7 +16,7 @@ const OBJECT: &str = "banrye_warm.o";
 const JAVA_CLASS: &str = "banrye/Warm.class";
 
 /// A shim that is ready for use.
-pub struct Built {
+pub struct ReadyShim {
     /// What the compiler needs to link it into the program.
     pub link: Vec<OsString>,
     /// What the runtime needs to start it, in front of the program.
@@ -44,7 +44,7 @@ impl Shim {
     }
 
     /// Builds the shim with the language's own `tool`. If that cannot, programs run cold.
-    pub(super) fn build(self, tool: &Path, cache: &Cache) -> Result<Option<Built>> {
+    pub(super) fn build(self, tool: &Path, cache: &Cache) -> Result<Option<ReadyShim>> {
         let file = self.sources()[0].0;
         // rustc links with `cc`, so it is there.
         let Ok(tool) = (if self == Self::Rust { which::which("cc") } else { Ok(tool.into()) })
@@ -89,6 +89,6 @@ impl Shim {
             }
             Self::Python | Self::Node => (vec![], vec![product.into()]),
         };
-        Ok(Some(Built { link, start, entry }))
+        Ok(Some(ReadyShim { link, start, entry }))
     }
 }

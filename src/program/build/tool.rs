@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 
 use super::cache::{Cache, Key};
 use crate::program::job::MB;
-use crate::program::language::{Language, Values};
-use crate::program::process::{Cell, Launch};
+use crate::program::language::{Language, Placeholders};
+use crate::program::process::{Chamber, Launch};
 use crate::program::{Ending, Limits, Outcome};
 
 /// Enough for any honest build; `#include "/dev/zero"` and runaway templates are stopped.
@@ -40,7 +40,7 @@ pub fn behind_stand_in(tool: PathBuf, language: &Language, cache: &Cache) -> Res
     if language.locate.is_empty() {
         return Ok(tool);
     }
-    let mut values = Values::default();
+    let mut values = Placeholders::default();
     values.set("tool", &tool);
     let command = language.locate.expand(&values);
     let here = env::current_dir().unwrap_or_else(|_| env::temp_dir());
@@ -75,5 +75,5 @@ pub fn run(
     env: &BTreeMap<String, String>,
 ) -> Result<Outcome> {
     let launch = Launch { folder: Some(folder.into()), ..Launch::new(command, env) };
-    Cell::new()?.run_tool(&launch, LIMITS)
+    Chamber::new()?.run_tool(&launch, LIMITS)
 }

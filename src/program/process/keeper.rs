@@ -24,7 +24,7 @@ use rustix::process::{
 };
 
 use super::sys;
-use super::wire::{self, Launch, Order, Remains, Report};
+use super::wire::{self, Aftermath, Launch, Order, Remains};
 
 /// Names the scratch folder, and marks the process as a keeper.
 pub const SCRATCH_VARIABLE: &str = "BANRYE_KEEPER";
@@ -80,11 +80,11 @@ impl Keeper {
         loop {
             let (order, descriptors) = wire::receive::<Order>(&self.harness)?;
             let Some(launch) = order else { continue };
-            let report: Report = self
+            let aftermath: Aftermath = self
                 .start(&launch, descriptors, scratch)
                 .map(|child| self.see_out(child))
                 .map_err(|error| error.to_string());
-            wire::send(&self.harness, &report, &[])?;
+            wire::send(&self.harness, &aftermath, &[])?;
         }
     }
 

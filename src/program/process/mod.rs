@@ -25,7 +25,7 @@ use super::{Ending, Job, Limits, Outcome, ensure_not_cancelled};
 use streams::Streams;
 pub use watch::Watch;
 pub use wire::Launch;
-use wire::{Order, Remains, Report};
+use wire::{Aftermath, Order, Remains};
 
 /// How much output is kept of a run that passed a limit.
 const OUTPUT_EXCERPT: u64 = 64 << 10;
@@ -33,14 +33,14 @@ const OUTPUT_EXCERPT: u64 = 64 << 10;
 /// A place where one process at a time runs: a keeper, streams and a scratch folder.
 ///
 /// Dropping it kills whatever runs there. After an error it must be dropped.
-pub struct Cell {
+pub struct Chamber {
     keeper: Child,
     socket: UnixStream,
     streams: Streams,
     _scratch: TempDir,
 }
 
-/// Why [`Cell::wait`] returned.
+/// Why [`Chamber::wait`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     Replied,
@@ -48,7 +48,7 @@ pub enum Event {
     Exceeded(Ending),
 }
 
-impl Cell {
+impl Chamber {
     pub fn new() -> Result<Self> {
         let scratch = tempfile::Builder::new()
             .prefix("banrye-")
@@ -70,7 +70,7 @@ impl Cell {
         Ok(Self { keeper, socket, streams, _scratch: scratch })
     }
 
-    /// Runs a job in a fresh process. The job's arguments must be in `launch` already.
+    /// Runs a job in a new process. The job's arguments must be in `launch` already.
     pub fn run(&mut self, launch: &Launch, job: &Job) -> Result<Outcome> {
         self.prepare(job)?;
         self.start(launch, &[])?;
@@ -141,13 +141,14 @@ impl Cell {
     /// Kills the process and its descendants, and returns once they are gone.
     pub fn kill(&mut self) -> Result<()> {
         wire::send(&self.socket, &Order::None, &[])?;
-        self.report().map(drop)
+        self.aftermath().map(drop)
     }
 
-    fn report(&mut self) -> Result<Report> {
-        let (report, _) = wire::receive(&self.socket).context("a program's keeper was killed")?;
+    fn aftermath(&mut self) -> Result<Aftermath> {
+        let (aftermath, _) =
+            wire::receive(&self.socket).context("a program's keeper was killed")?;
         self.streams.drain_errors();
-        Ok(report)
+        Ok(aftermath)
     }
 
     fn finish(&mut self, launch: &Launch, limits: Limits) -> Result<Outcome> {
@@ -156,7 +157,7 @@ impl Cell {
             wire::send(&self.socket, &Order::None, &[])?;
         }
         let Remains { status, time, memory } = self
-            .report()?
+            .aftermath()?
             .map_err(|cause| anyhow!("cannot run {}: {cause}", launch.command[0].display()))?;
         let status = ExitStatus::from_raw(status);
         let ending = match (event, status.signal()) {
@@ -189,7 +190,7 @@ impl Cell {
     }
 }
 
-impl Drop for Cell {
+impl Drop for Chamber {
     fn drop(&mut self) {
         // The keeper takes a closed socket as the harness's death, and cleans up.
         let _ = self.socket.shutdown(Shutdown::Both);

@@ -48,7 +48,7 @@ impl Launch {
 pub type Order = Option<Launch>;
 
 /// How a launch ended, or why it could not start.
-pub type Report = Result<Remains, String>;
+pub type Aftermath = Result<Remains, String>;
 
 /// What is known of a process and its descendants once all are gone.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -26,7 +26,7 @@ import java.util.Map;
 /**
  * The warm shim for Java. warm.rs describes the protocol.
  *
- * <p>In {@code fresh} mode each job loads the classes anew. In {@code reuse} mode their static
+ * <p>In {@code isolated} mode each job loads the classes anew. In {@code reuse} mode their static
  * fields are cleared and the main class's initializer runs again. class_file.rs has made that
  * initializer callable, and has turned {@code System.exit} and the standard descriptors to the
  * public members of this class.

@@ -4,8 +4,8 @@
  * Without BANRYE_WARM it returns at once, and the program runs cold. Otherwise it returns once
  * per job:
  *
- *   fresh  in a forked child;
- *   reuse  in the same process: see reuse.h.
+ *   isolated  in a forked child;
+ *   reuse     in the same process: see reuse.h.
  *
  * A program may define `read` or `fork` itself, and may write past the end of its arrays, so the
  * shim makes its system calls by number and has no variables among the program's. */
@@ -59,7 +59,7 @@ static void receive(char *request, char **argv) {
     }
 }
 
-static void serve_fresh(char **argv) {
+static void serve_isolated(char **argv) {
     char *request = map(NULL, MAX_REQUEST);
     for (reply(0, 0, 0);;) {
         receive(request, argv);
@@ -95,8 +95,8 @@ static void before_constructors(int argc, char **argv, char **environment) {
             serve_reuse(argv);
             return;
         }
-        if (strcmp(*environment, "BANRYE_WARM=fresh") == 0) {
-            serve_fresh(argv);
+        if (strcmp(*environment, "BANRYE_WARM=isolated") == 0) {
+            serve_isolated(argv);
             return;
         }
     }

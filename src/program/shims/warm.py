@@ -1,7 +1,7 @@
 """The warm shim for Python. warm.rs describes the protocol.
 
 Each job runs the script as a new `__main__` module and then does what the interpreter does at
-exit. In `fresh` mode that happens in a forked child. In `reuse` mode it happens in this process,
+exit. In `isolated` mode that happens in a forked child. In `reuse` mode it happens in this process,
 which is only tried if all that the script imports is free of state or can be reset.
 """
 
@@ -171,7 +171,7 @@ def serve_reuse(code: CodeType, modules: set[str]) -> None:
         snapshot.restore()
 
 
-def serve_fresh(code: CodeType, opens_files: bool) -> None:
+def serve_isolated(code: CodeType, opens_files: bool) -> None:
     if hasattr(gc, "freeze"):
         gc.freeze()
     reply(0)
@@ -209,7 +209,7 @@ def serve(script: str) -> None:
     if reuse:
         serve_reuse(code, modules)
     else:
-        serve_fresh(code, b"open" in source)
+        serve_isolated(code, b"open" in source)
 
 
 serve(sys.argv[1])

@@ -159,3 +159,11 @@ fn a_mistake_in_the_config_is_named() {
         assert!(error.contains(complaint), "{error}");
     }
 }
+
+#[test]
+fn a_config_file_may_call_the_isolated_mode_fresh() {
+    let folder = TempDir::new().unwrap();
+    let toolchains = Toolchains::new("languages.c.warm = ['fresh']", &shared_cache()).unwrap();
+    let program = build_with(&toolchains, &save(folder.path(), "a.c", DOUBLE_C)).unwrap();
+    assert_doubles(&program, ISOLATED);
+}

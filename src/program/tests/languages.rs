@@ -30,7 +30,7 @@ fn rust_runs_forked_whatever_its_file_is_called() {
         let text = std::io::read_to_string(std::io::stdin()).unwrap();
         println!("{}", 2 * text.trim().parse::<i32>().unwrap());
     }"#;
-    assert_doubles(&build("2636 - Cheese.rs", source), FRESH);
+    assert_doubles(&build("2636 - Cheese.rs", source), ISOLATED);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn the_cold_option_never_runs_warm() {
 #[test]
 #[ignore = "needs PyPy"]
 fn pypy_runs_forked() {
-    assert_doubles(&try_build("a.py", DOUBLE_PYTHON, &named("pypy3")).unwrap(), FRESH);
+    assert_doubles(&try_build("a.py", DOUBLE_PYTHON, &named("pypy3")).unwrap(), ISOLATED);
 }
 
 #[test]

@@ -21,10 +21,10 @@ use super::*;
 const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory: 256 * MB, output: MB };
 
 const REUSE: Option<Mode> = Some(Mode::Reuse);
-const FRESH: Option<Mode> = Some(Mode::Fresh);
+const ISOLATED: Option<Mode> = Some(Mode::Isolated);
 const COLD: Option<Mode> = None;
 /// The fastest mode of C and C++.
-const NATIVE: Option<Mode> = if cfg!(target_arch = "x86_64") { REUSE } else { FRESH };
+const NATIVE: Option<Mode> = if cfg!(target_arch = "x86_64") { REUSE } else { ISOLATED };
 
 const DOUBLE_C: &str = r#"#include <stdio.h>
 int main() { int n; scanf("%d", &n); printf("%d\n", 2 * n); }"#;

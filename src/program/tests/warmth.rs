@@ -101,7 +101,7 @@ mod native {
             int n; void *twice(void *unused) { n *= 2; return 0; }
             int main() { pthread_t thread; scanf("%d", &n);
                 pthread_create(&thread, 0, twice, 0); pthread_join(thread, 0); printf("%d", n); }"#);
-        assert_doubles(&program, FRESH);
+        assert_doubles(&program, ISOLATED);
     }
 }
 
@@ -126,7 +126,7 @@ mod jvm {
             "static int n; static class Late { static int twice = 2 * n; }
             public static void main(String[] a) { n = input(); System.out.println(Late.twice); }",
         );
-        assert_doubles(&program, FRESH);
+        assert_doubles(&program, ISOLATED);
     }
 
     #[test]
@@ -160,7 +160,7 @@ mod jvm {
             try { Thread.sleep(3); } catch (InterruptedException e) {}
             System.out.println(2 * input()); }, "solve", 1 << 26).start(); }"#,
         );
-        assert_doubles(&program, FRESH);
+        assert_doubles(&program, ISOLATED);
     }
 
     #[test]
@@ -221,7 +221,7 @@ print(int(input()))";
 log = logging.getLogger('a')
 log.addHandler(logging.NullHandler())
 print(2 * len(log.handlers) * int(input()))";
-        assert_doubles(&build("a.py", source), FRESH);
+        assert_doubles(&build("a.py", source), ISOLATED);
     }
 
     #[test]
@@ -231,7 +231,7 @@ print(2 * len(log.handlers) * int(input()))";
         let source = "import os, sys\nprint(2 * int(input()))\nsys.stdout.close()\nos.close(1)";
         assert_doubles(&build("a.py", source), REUSE);
         let source = "import os\nos.write(1, b'%d' % (2 * int(input())))\nos._exit(0)";
-        assert_doubles(&build("a.py", source), FRESH);
+        assert_doubles(&build("a.py", source), ISOLATED);
     }
 
     #[test]
@@ -338,7 +338,7 @@ mod ladder {
         let program = build("a.py", DOUBLE_PYTHON);
         let mut runners = [(); 2].map(|()| warmed_up(&program, &job("1")));
         runners.iter_mut().for_each(Runner::distrust_warm);
-        assert_doubles(&program, FRESH);
+        assert_doubles(&program, ISOLATED);
     }
 
     #[test]
