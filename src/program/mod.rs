@@ -6,6 +6,7 @@
 
 mod build;
 mod built;
+mod config;
 mod explain;
 mod job;
 mod language;
@@ -15,11 +16,13 @@ mod spot_check;
 #[cfg(test)]
 mod tests;
 mod warm;
+mod words;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use build::{BuildOptions, Toolchains};
 pub use built::Program;
+pub use config::Site;
 pub use explain::Diagnosis;
 pub use job::{Job, Limits, MB};
 pub use runner::Runner;

@@ -17,8 +17,8 @@ use std::{env, fs, io};
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
 
-use super::Program;
-use super::language::Config;
+use super::config::Config;
+use super::{Program, Site};
 use cache::Cache;
 pub(super) use recipe::{Build, Recipe};
 
@@ -67,6 +67,16 @@ impl Toolchains {
         let config = Config::parse(config)?;
         let cache = Cache::new(cache, config.cache_size)?;
         Ok(Self { config: Arc::new(config), cache: Arc::new(cache) })
+    }
+
+    /// The same toolchains with one judge's compiler flags, allowances and comparison.
+    pub fn for_site(self, name: &str) -> Result<Self> {
+        Ok(Self { config: Arc::new(self.config.for_site(name)?), ..self })
+    }
+
+    /// How the judge compares outputs. It says nothing until a site is chosen.
+    pub fn site(&self) -> &Site {
+        &self.config.site
     }
 
     /// Builds a source file, or finds its build in the cache. An executable file in no known

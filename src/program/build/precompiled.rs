@@ -8,7 +8,8 @@ use anyhow::Result;
 use super::cache::{Cache, Entry, Key};
 use super::{source, tool};
 use crate::program::job::MB;
-use crate::program::language::{Language, Placeholders};
+use crate::program::language::Language;
+use crate::program::words::Placeholders;
 
 const HEADER: &str = "bits/stdc++.h";
 

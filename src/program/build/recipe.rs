@@ -10,8 +10,9 @@ use anyhow::{Context, Result, bail};
 use super::cache::{Cache, Entry, Key};
 use super::{BuildOptions, java, precompiled, shim, source, tool};
 use crate::engine::display::printable;
-use crate::program::language::{Language, Mode, Placeholders, Shim, Words};
+use crate::program::language::{Language, Mode, Shim};
 use crate::program::process::sys;
+use crate::program::words::{Placeholders, Words};
 use crate::program::{Ending, Outcome};
 
 /// How many lines of a compiler's complaint are shown. The first error is the one that matters.
@@ -94,6 +95,7 @@ impl Recipe {
         values.set("file", &self.file);
         values.set("standard", &language.standard);
         values.set_all("flags", &language.flags.0);
+        values.set_all("runtime_flags", &language.runtime_flags.0);
         let mut includes = self.text.lines().filter_map(source::included_name);
         if includes.any(|name| name.ends_with("testlib.h")) {
             values.extend("flags", &language.testlib.0);

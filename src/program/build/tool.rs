@@ -10,8 +10,9 @@ use anyhow::{Context, Result};
 
 use super::cache::{Cache, Key};
 use crate::program::job::MB;
-use crate::program::language::{Language, Placeholders};
+use crate::program::language::Language;
 use crate::program::process::{Chamber, Launch};
+use crate::program::words::Placeholders;
 use crate::program::{Ending, Limits, Outcome};
 
 /// Enough for any honest build; `#include "/dev/zero"` and runaway templates are stopped.

@@ -142,7 +142,7 @@ fn a_missing_toolchain_says_what_to_install() {
 
 #[test]
 fn a_users_language_wins_its_extension() {
-    let config = language::Config::parse("languages.pypy3.extensions = ['py']").unwrap();
+    let config = config::Config::parse("languages.pypy3.extensions = ['py']").unwrap();
     assert_eq!(config.for_file(Path::new("A.PY")).unwrap().name, "pypy3");
 }
 
@@ -154,8 +154,10 @@ fn a_mistake_in_the_config_is_named() {
         ("[languages.zig]\ntool = 'zig'", "`zig` needs a `run` command"),
         ("[languages.d]\nlike = 'e'", "`e`, which is not a language"),
         ("[languages.c]\nlike = 'cpp'", "circle"),
+        ("[sites.mine]\ncompare = 'words'", "tokens, lines, exact"),
+        ("[sites.mine.languages.c]\nflag = '-O3'", "line 2"),
     ] {
-        let error = language::Config::parse(config).unwrap_err().to_string();
+        let error = config::Config::parse(config).unwrap_err().to_string();
         assert!(error.contains(complaint), "{error}");
     }
 }

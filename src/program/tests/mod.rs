@@ -5,6 +5,7 @@ mod diagnoses;
 mod languages;
 mod leaks;
 mod saved_files;
+mod sites;
 mod verdicts;
 mod warmth;
 
@@ -36,7 +37,7 @@ fn shared_cache() -> PathBuf {
 }
 
 fn toolchains() -> Toolchains {
-    Toolchains::new("", &shared_cache()).unwrap()
+    configured("")
 }
 
 fn save(folder: &Path, name: &str, source: impl AsRef<[u8]>) -> PathBuf {
@@ -53,6 +54,17 @@ fn try_build(
 ) -> anyhow::Result<Program> {
     let folder = TempDir::new().unwrap();
     toolchains().build(&save(folder.path(), name, source), options)
+}
+
+/// A program that is built with these toolchains, in place of the built-in ones.
+#[track_caller]
+fn build_by(toolchains: &Toolchains, name: &str, source: &str) -> Program {
+    let folder = TempDir::new().unwrap();
+    toolchains.build(&save(folder.path(), name, source), &BuildOptions::default()).unwrap()
+}
+
+fn configured(config: &str) -> Toolchains {
+    Toolchains::new(config, &shared_cache()).unwrap()
 }
 
 #[track_caller]
