@@ -2,32 +2,22 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
+use super::budget::Budget;
 use super::build::{Build, Recipe};
-use super::job::MB;
-use super::language::{Allowance, Mode};
-use super::process::Launch;
-use super::{Diagnosis, Ending, Job, Limits, Outcome, Runner, explain};
-
-/// The deepest stack that the JVM accepts.
-const MAX_STACK: u64 = 1024 * MB;
+use super::job::{MB, in_megabytes};
+use super::language::Mode;
+use super::process::{Chamber, Launch};
+use super::{Diagnosis, Ending, Job, Limits, Outcome, Runner, crashed, explain, setup};
 
 /// A limit against which a few megabytes matter.
 const TIGHT_MEMORY: u64 = 16 * MB;
 
-/// Code that has been compiled just in time has smaller frames than it has in a cold run. With
-/// this much less stack it overflows first, and its shim then asks for a cold run.
-const WARM_STACK_DIVISOR: u64 = 16;
-
-/// Sanitizers' own use of time and memory must not count against the program.
-const SANITIZER_ALLOWANCE: Allowance =
-    Allowance { time_factor: 5, extra_ms: 1000, memory_factor: 4, extra_mb: 512 };
-
-/// A built program. Clones share the build and the ladder of warm modes.
+/// A built program. Clones share the build, the ladder of warm modes and the notices.
 #[derive(Clone, Debug)]
 pub struct Program(Arc<Shared>);
 
@@ -37,11 +27,13 @@ struct Shared {
     build: Build,
     /// How many of the build's warm modes have been given up.
     rung: AtomicUsize,
+    notices: Mutex<Vec<String>>,
 }
 
 impl Program {
     pub(super) fn new(recipe: Recipe, build: Build) -> Self {
-        Self(Arc::new(Shared { recipe, build, rung: AtomicUsize::new(0) }))
+        let notices = Mutex::new(build.notices.clone());
+        Self(Arc::new(Shared { recipe, build, rung: AtomicUsize::new(0), notices }))
     }
 
     /// The file, as the user named it.
@@ -59,10 +51,27 @@ impl Program {
         Runner::new(self.clone())
     }
 
-    /// Looks for the reason why the program goes wrong on `input`: a local file that it still
-    /// reads, or what sanitizers and overflow checks find. It may have to build it again.
+    /// Looks for the reason why the program goes wrong on `input`: what sanitizers and
+    /// overflow checks find. It may have to build it again.
     pub fn explain(&self, input: &[u8], limits: Limits) -> Result<Option<Diagnosis>> {
         explain::explain(self, &Job::new(input, limits))
+    }
+
+    /// Says why a cold run's failure is the fault of this machine or of how the program is set up,
+    /// and what to do about it. `None` means that the failure is the program's own.
+    pub fn setup_fault(
+        &self,
+        input: &[u8],
+        limits: Limits,
+        outcome: &Outcome,
+    ) -> Result<Option<String>> {
+        setup::fault(self, &Job::new(input, limits), outcome)
+    }
+
+    /// One sentence for each fallback that has weakened a check so far. Those about the machine
+    /// are the same for every program.
+    pub fn notices(&self) -> Vec<String> {
+        self.0.notices.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub(super) fn recipe(&self) -> &Recipe {
@@ -81,39 +90,58 @@ impl Program {
         }
     }
 
-    /// The job as it is really run.
-    pub(super) fn adjusted<'a>(&self, job: &Job<'a>) -> Job<'a> {
-        let sanitized = self.0.recipe.options.sanitize;
-        Job {
-            limits: if sanitized { SANITIZER_ALLOWANCE.apply(job.limits) } else { job.limits },
-            ..*job
+    pub(super) fn budget(&self, limits: Limits) -> Budget {
+        let recipe = self.recipe();
+        Budget::new(&recipe.language, recipe.is_sanitized(), limits)
+    }
+
+    /// The job with the limits that its process is held to.
+    pub(super) fn enforced<'a>(&self, job: &Job<'a>) -> Job<'a> {
+        Job { limits: self.budget(job.limits).enforced, ..*job }
+    }
+
+    /// Adds to the [`notices`](Self::notices).
+    pub(super) fn notice(&self, sentence: String) {
+        let mut notices = self.0.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        if !notices.contains(&sentence) {
+            notices.push(sentence);
         }
     }
 
     /// How to start the program for `job`, cold or under its shim.
     pub(super) fn launch(&self, job: &Job, warm: bool) -> Launch {
         let Shared { recipe, build, .. } = &*self.0;
-        let stack = job.limits.memory.clamp(8 * MB, MAX_STACK);
-        // A runtime that counts its own stack must stop before the system's runs out.
-        let counted_stack = if warm { stack / WARM_STACK_DIVISOR } else { stack - MB };
+        let budget = self.budget(job.limits);
+        if let Some(stack) = budget.lowered_stack() {
+            self.notice(format!(
+                "This system's hard limit (`ulimit -Hs`) keeps the stack to {}, so recursion \
+                 cannot go as deep as on a judge.",
+                in_megabytes(stack)
+            ));
+        }
         let mut values = if warm { &build.warm } else { &build.cold }.clone();
-        values.set("memory_mb", (job.limits.memory / MB).clamp(16, 1 << 20).to_string());
-        values.set("stack_kb", (counted_stack / 1024).to_string());
+        budget.fill(&mut values, warm);
 
         let mut command = recipe.language.run.expand(&values);
         command.extend(job.args.iter().map(OsString::from));
         // The watch enforces the output limit; this bounds a flood between two of its looks.
         let file_size = job.limits.output.saturating_add(1).clamp(64 * MB, i64::MAX as u64);
         let launch = Launch::new(command, &recipe.language.env);
-        let exact_memory = job.limits.memory <= TIGHT_MEMORY;
-        Launch { stack: Some(stack), file_size: Some(file_size), exact_memory, ..launch }
+        let exact_memory = budget.enforced.memory <= TIGHT_MEMORY;
+        Launch { stack: Some(budget.stack), file_size: Some(file_size), exact_memory, ..launch }
+    }
+
+    /// Runs a job in a new process.
+    pub(super) fn run_in(&self, chamber: &mut Chamber, job: &Job) -> Result<Outcome> {
+        let outcome = chamber.run(&self.launch(job, false), &self.enforced(job))?;
+        Ok(self.interpret(outcome))
     }
 
     /// Reads a crash in the user's fixed: their file's name, and their verdict for a runtime whose
     /// heap is capped at the memory limit, which crashes instead of passing it.
     pub(super) fn interpret(&self, mut outcome: Outcome) -> Outcome {
         let Shared { recipe, build, .. } = &*self.0;
-        if let Ending::Exit(_) | Ending::Signal(_) = outcome.ending {
+        if crashed(&outcome) {
             let said = String::from_utf8_lossy(&outcome.stderr_tail);
             if recipe.language.out_of_memory.as_ref().is_some_and(|sign| said.contains(sign)) {
                 outcome.ending = Ending::MemoryLimit;

@@ -1,12 +1,15 @@
-//! Says why a program goes wrong: a local file that it still reads, or a sanitizer's finding.
+//! Says why a program goes wrong: what sanitizers and overflow checks find.
 
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Ending, Job, Program, ensure_not_cancelled};
+use super::{Job, Program, crashed, ensure_not_cancelled};
 use crate::engine::display::printable;
+
+/// The cause of a diagnosis when the stack ran out.
+pub(super) const STACK_OVERFLOW: &str = "stack overflow";
 
 /// Why a program goes wrong on one input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,10 +26,14 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    fn new(program: &Program, undefined: bool, cause: &str, line: Option<usize>) -> Self {
+    pub(super) fn new(
+        program: &Program,
+        undefined: bool,
+        cause: &str,
+        line: Option<usize>,
+    ) -> Self {
         let shown = |text: &str| printable(text.trim().as_bytes());
-        let text = |number: usize| program.recipe().text.lines().nth(number.checked_sub(1)?);
-        let line = line.and_then(|number| Some((number, shown(text(number)?))));
+        let line = line.and_then(|number| Some((number, shown(program.recipe().line(number)?))));
         Self { undefined, cause: shown(cause), file: program.source().to_owned(), line }
     }
 }
@@ -42,81 +49,39 @@ impl fmt::Display for Diagnosis {
 }
 
 pub(super) fn explain(program: &Program, job: &Job) -> Result<Option<Diagnosis>> {
-    // A missing file comes first: all that follows from unread input is only its effect.
-    match local_file(program, job)? {
-        Some(hint) => Ok(Some(hint)),
-        None => sanitizer_finding(program, job),
-    }
-}
-
-/// Finds a file that the program reads in place of standard input.
-///
-/// Naming one proves nothing, since `#ifndef ONLINE_JUDGE` or the like usually guards it. The
-/// program must complain of the file, or behave differently when the file is there.
-fn local_file(program: &Program, job: &Job) -> Result<Option<Diagnosis>> {
-    let names: Vec<_> = file_names(&program.recipe().text).take(4).collect();
-    if names.is_empty() {
-        return Ok(None);
-    }
-    let mut runner = program.runner();
-    let without = runner.run_cold(job)?;
-    let complaint = String::from_utf8_lossy(&without.stderr_tail);
-    for (line, name) in names {
-        let complained = without.ending != Ending::Success
-            && complaint.lines().any(|said| {
-                said.contains(&name) && said.to_ascii_lowercase().contains("no such file")
-            });
-        let mut changes_behaviour = || {
-            let job = Job { files: &[(&name, job.input)], ..*job };
-            let with = runner.run_cold(&job)?;
-            anyhow::Ok(!with.agrees_with(&without) && with.agrees_with(&runner.run_cold(&job)?))
-        };
-        let stays_in_scratch = Path::new(&name)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if complained || (stays_in_scratch && changes_behaviour()?) {
-            let cause = format!(
-                "it still reads the file {name}, but a judge gives the input on standard input"
-            );
-            return Ok(Some(Diagnosis::new(program, false, &cause, Some(line))));
-        }
-    }
-    Ok(None)
-}
-
-/// The quoted names of likely input files, with their line numbers.
-fn file_names(source: &str) -> impl Iterator<Item = (usize, String)> {
-    let is_input_file = |quoted: &&str| {
-        let extension = Path::new(quoted).extension().unwrap_or_default();
-        quoted.len() < 200
-            && ["txt", "in", "inp", "dat"].iter().any(|e| extension.eq_ignore_ascii_case(e))
-    };
-    let is_code = |(_, line): &(usize, &str)| {
-        !["//", "#"].iter().any(|comment| line.trim_start().starts_with(comment))
-            || line.contains("define")
-    };
-    (1..).zip(source.lines()).filter(is_code).flat_map(move |(number, line)| {
-        let quoted = line.split(['"', '\'', '`']).skip(1).filter(is_input_file);
-        quoted.map(move |name| (number, name.replace(r"\\", r"\")))
-    })
-}
-
-fn sanitizer_finding(program: &Program, job: &Job) -> Result<Option<Diagnosis>> {
     let mut recipe = program.recipe().clone();
-    if recipe.language.sanitize.is_empty() {
+    recipe.options.sanitize = true;
+    if !recipe.is_sanitized() {
         return Ok(None);
     }
-    recipe.options.sanitize = true;
     // A toolchain without sanitizers leaves the failure unexplained, but no less real.
-    let Ok(build) = recipe.build() else { return ensure_not_cancelled().map(|()| None) };
+    let unchecked = |why: &str| {
+        let file = program.source().display();
+        program.notice(format!("{file} was not checked for undefined behaviour, because {why}."));
+        ensure_not_cancelled().map(|()| None)
+    };
+    let Ok(build) = recipe.build() else { return unchecked("it does not build with sanitizers") };
     let outcome = Program::new(recipe, build).runner().run_cold(job)?;
-    if !matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_)) {
+    if !crashed(&outcome) {
         return Ok(None);
     }
     let said = String::from_utf8_lossy(&outcome.stderr_tail);
+    if sanitizer_did_not_start(&said) {
+        return unchecked("sanitizers do not start on this system");
+    }
     Ok(finding(&said).map(|(undefined, cause, report)| {
         Diagnosis::new(program, undefined, &cause, first_line_in(report, program))
     }))
+}
+
+pub(super) fn sanitizer_did_not_start(said: &str) -> bool {
+    let signs = [
+        "ReserveShadowMemoryRange failed",
+        "Shadow memory range interleaves",
+        "ASan runtime does not come first",
+        "error while loading shared libraries: libasan",
+    ];
+    signs.iter().any(|sign| said.contains(sign))
 }
 
 /// Reads standard error: whether the behaviour was undefined, its cause, and the report from
@@ -151,7 +116,7 @@ fn finding(said: &str) -> Option<(bool, String, &str)> {
                 (false, "aborted".to_owned())
             }
         }
-        "stack-overflow" => (false, "stack overflow".to_owned()),
+        "stack-overflow" => (false, STACK_OVERFLOW.to_owned()),
         "allocator" | "out" | "requested" => (false, "it asks for too much memory".to_owned()),
         "SEGV" => (true, "access to an invalid address".to_owned()),
         "FPE" => (true, "division by zero".to_owned()),

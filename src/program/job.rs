@@ -5,12 +5,17 @@ use std::time::Duration;
 /// One mebibyte, which judges call a megabyte.
 pub const MB: u64 = 1 << 20;
 
+/// A size for a message.
+pub(super) fn in_megabytes(bytes: u64) -> String {
+    format!("{} MB", (bytes as f64 / MB as f64 * 100.0).round() / 100.0)
+}
+
 /// What one run may use. They are exact: see `Program::allowance` for slower runtimes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// CPU time, summed over threads and child processes.
     pub time: Duration,
-    /// Peak resident memory in bytes. The stack may grow as deep.
+    /// Peak resident memory in bytes, besides what a runtime takes for itself. The stack may grow as deep.
     pub memory: u64,
     /// Bytes of standard output.
     pub output: u64,

@@ -35,7 +35,16 @@ pub struct Language {
     pub shim: Option<Shim>,
     pub warm: Vec<Mode>,
     pub out_of_memory: Option<String>,
+    pub runtime_mb: u64,
+    pub own_stack: bool,
     pub allowance: Allowance,
+}
+
+impl Language {
+    /// Whether the runtime is told the size of its whole heap.
+    pub fn sizes_its_heap(&self) -> bool {
+        self.run.0.iter().any(|word| word.contains("{heap_mb}"))
+    }
 }
 
 /// The code that runs a program warm, inside its runtime.

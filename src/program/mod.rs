@@ -4,14 +4,17 @@
 //! [`Runner`]. A *cold* run is a new process, and is the truth. A *warm* run reuses a process
 //! that a small shim puts back in its starting state; the runner compares the two as it goes.
 
+mod budget;
 mod build;
 mod built;
 mod config;
 mod explain;
 mod job;
 mod language;
+mod lexer;
 mod process;
 mod runner;
+mod setup;
 mod spot_check;
 #[cfg(test)]
 mod tests;
@@ -44,4 +47,9 @@ pub fn cancelled() -> bool {
 fn ensure_not_cancelled() -> anyhow::Result<()> {
     anyhow::ensure!(!cancelled(), "interrupted");
     Ok(())
+}
+
+/// Whether a run failed by itself, without passing a limit.
+fn crashed(outcome: &Outcome) -> bool {
+    matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_))
 }

@@ -68,12 +68,11 @@ impl Runner {
 
     /// Runs a job in a new process, as a judge does.
     pub fn run_cold(&mut self, job: &Job) -> Result<Outcome> {
-        let job = self.program.adjusted(job);
         let mut chamber = self.cold.take().map_or_else(Chamber::new, Ok)?;
-        let outcome = chamber.run(&self.program.launch(&job, false), &job)?;
+        let outcome = self.program.run_in(&mut chamber, job)?;
         self.cold = Some(chamber);
         self.quickest_cold = self.quickest_cold.min(outcome.time);
-        Ok(self.program.interpret(outcome))
+        Ok(outcome)
     }
 
     /// Reports that a cold run disagreed with this runner's last warm one. Every runner of the
@@ -138,13 +137,12 @@ impl Warm {
     }
 
     fn run(&mut self, job: &Job) -> Result<WarmRun> {
-        let job = self.program.adjusted(job);
-        let server = match self.server.take().filter(|server| server.suits(self.mode, &job)) {
-            None => Server::start(&self.program, self.mode, &job)?,
+        let server = match self.server.take().filter(|server| server.suits(self.mode, job)) {
+            None => Server::start(&self.program, self.mode, job)?,
             running => running,
         };
         let Some(mut server) = server else { return Ok(WarmRun::Unfit) };
-        let run = match server.run(&job)? {
+        let run = match server.run(&self.program.enforced(job))? {
             WarmRun::Done(outcome) => match self.program.interpret(outcome) {
                 // The memory may be the shim's, or garbage from earlier jobs.
                 Outcome { ending: Ending::MemoryLimit, .. } => WarmRun::Unsure,

@@ -92,7 +92,7 @@ impl Server {
         let mut chamber = Chamber::new()?;
         chamber.start(&launch, &[shims_requests.as_fd(), shims_replies.as_fd()])?;
 
-        let watch = Watch::cold(Limits { time: START_TIME, ..job.limits });
+        let watch = Watch::cold(Limits { time: START_TIME, ..program.enforced(job).limits });
         if chamber.wait(watch, Some(replies.as_fd()), || ())? != Event::Replied {
             return Ok(None);
         }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::cache::files_below;
 use super::class_file::ClassFile;
+use crate::program::lexer::{self, Comments};
 
 /// The folder of a build that `javac` fills.
 pub const CLASSES: &str = "classes";
@@ -23,38 +24,24 @@ const SIZED_THREAD: &str = "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/la
 /// The name of the public top-level type, after which `javac` demands that the file be named.
 pub fn public_type(source: &str) -> Option<String> {
     let outline = top_level(source);
-    let words = outline.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$'));
-    let mut words = words.filter(|word| !word.is_empty());
+    let mut words = lexer::words(&outline);
     words.find(|&word| word == "public")?;
     words.find(|word| ["class", "interface", "enum", "record"].contains(word))?;
     words.next().map(str::to_owned)
 }
 
 /// The source without comments, literals and whatever stands in braces.
-fn top_level(mut source: &str) -> String {
-    const SKIPPED: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+fn top_level(source: &str) -> String {
     let mut outline = String::new();
     let mut depth = 0;
-    while let Some(first) = source.chars().next() {
-        if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| source.starts_with(open)) {
-            let mut rest = source[open.len()..].chars();
-            while !rest.as_str().starts_with(close) {
-                match rest.next() {
-                    Some('\\') if open == close => drop(rest.next()),
-                    Some(_) => {}
-                    None => return outline,
-                }
-            }
-            source = &rest.as_str()[close.len()..];
-            outline.push(' ');
-        } else {
+    for piece in lexer::pieces(source, Comments::SLASHES).iter().filter(|piece| !piece.quoted) {
+        for character in piece.text.chars() {
             if depth == 0 {
-                outline.push(first);
+                outline.push(character);
             }
-            depth += i32::from(first == '{') - i32::from(first == '}');
-            source = &source[first.len_utf8()..];
+            depth += i32::from(character == '{') - i32::from(character == '}');
         }
+        outline.push(' ');
     }
     outline
 }

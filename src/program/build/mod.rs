@@ -3,6 +3,7 @@
 mod cache;
 mod class_file;
 mod java;
+mod notices;
 mod precompiled;
 mod recipe;
 mod shim;
@@ -20,6 +21,7 @@ use etcetera::BaseStrategy;
 use super::config::Config;
 use super::{Program, Site};
 use cache::Cache;
+pub(super) use cache::files_below;
 pub(super) use recipe::{Build, Recipe};
 
 /// The languages, the user's config file and the build cache. Threads may share it.
@@ -98,10 +100,9 @@ impl Toolchains {
                 source.display(),
                 self.config.extensions().join(", ")
             );
-            return Ok(Program::new(
-                Recipe::executable(source, &self.cache),
-                Build::executable(source)?,
-            ));
+            let recipe = Recipe::executable(source, options, &self.cache);
+            let build = Build::executable(&recipe)?;
+            return Ok(Program::new(recipe, build));
         };
         let saved = fs::read(source).with_context(unreadable)?;
         let recipe = Recipe::new(source, saved, language, options, &self.cache);

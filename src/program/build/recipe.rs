@@ -8,15 +8,20 @@ use std::{env, fs, thread};
 use anyhow::{Context, Result, bail};
 
 use super::cache::{Cache, Entry, Key};
+use super::notices::{self, Fallbacks};
 use super::{BuildOptions, java, precompiled, shim, source, tool};
 use crate::engine::display::printable;
 use crate::program::language::{Language, Mode, Shim};
+use crate::program::lexer::{self, Comments, Piece};
 use crate::program::process::sys;
 use crate::program::words::{Placeholders, Words};
 use crate::program::{Ending, Outcome};
 
 /// How many lines of a compiler's complaint are shown. The first error is the one that matters.
 const ERROR_LINES: usize = 40;
+
+/// A file that exists in a build that was linked without its `link` flags and its shim.
+const PLAIN_LINK: &str = "plain-link";
 
 /// All that is needed to build a file, and to build it again with sanitizers.
 #[derive(Clone, Debug)]
@@ -42,13 +47,15 @@ pub struct Build {
     pub ladder: Vec<Mode>,
     /// Where the runtime's messages say that the source is.
     pub source_copy: Option<String>,
+    pub notices: Vec<String>,
     _entries: Vec<Entry>,
 }
 
 impl Build {
-    pub(super) fn executable(path: &Path) -> Result<Self> {
-        let mut build = Self::default();
-        build.cold.set("file", path::absolute(path)?);
+    pub(super) fn executable(recipe: &Recipe) -> Result<Self> {
+        let notices = notices::of_build(recipe, Fallbacks::default());
+        let mut build = Self { notices, ..Self::default() };
+        build.cold.set("file", path::absolute(&recipe.source)?);
         Ok(build)
     }
 }
@@ -64,16 +71,45 @@ impl Recipe {
         let text = source::decode(&saved);
         let public_type = (language.shim == Some(Shim::Java)).then(|| java::public_type(&text));
         let file = public_type.flatten().map_or(language.file.clone(), |name| name + ".java");
-        let sanitize = options.sanitize && !language.sanitize.is_empty();
-        let options = BuildOptions { sanitize, ..options.clone() };
+        let options = options.clone();
         let (source, language, cache) = (source.to_owned(), language.clone(), cache.clone());
         Self { source, language, options, text, file, saved, cache }
     }
 
-    pub(super) fn executable(path: &Path, cache: &Arc<Cache>) -> Self {
+    pub(super) fn executable(path: &Path, options: &BuildOptions, cache: &Arc<Cache>) -> Self {
         let mut language = Language::default();
         language.run = Words(vec!["{file}".into()]);
-        Self::new(path, Vec::new(), &language, &BuildOptions::default(), cache)
+        Self::new(path, Vec::new(), &language, options, cache)
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.options.sanitize && !self.language.sanitize.is_empty()
+    }
+
+    pub(super) fn may_run_warm(&self) -> bool {
+        self.shim().is_some() && !self.options.cold && sys::can_watch()
+    }
+
+    fn shim(&self) -> Option<Shim> {
+        self.language.shim.filter(|_| sys::RUNS_WARM && !self.language.warm.is_empty())
+    }
+
+    /// The source without its comments.
+    pub fn pieces(&self) -> Vec<Piece<'_>> {
+        lexer::pieces(&self.text, Comments::of_file(&self.file))
+    }
+
+    /// The text of a line, counted from 1.
+    pub fn line(&self, number: usize) -> Option<&str> {
+        self.text.lines().nth(number.checked_sub(1)?)
+    }
+
+    /// The pieces whose meaning rests on the guess that the file was saved as CP949.
+    pub fn guessed_text(&self) -> Vec<Piece<'_>> {
+        if !source::encoding_is_guessed(&self.saved, &self.text) {
+            return Vec::new();
+        }
+        self.pieces().into_iter().filter(|piece| !piece.text.is_ascii()).collect()
     }
 
     pub fn build(&self) -> Result<Build> {
@@ -101,10 +137,10 @@ impl Recipe {
             values.extend("flags", &language.testlib.0);
         }
         // Sanitizers cannot be linked statically.
-        let sanitize = self.options.sanitize;
+        let sanitize = self.is_sanitized();
         values.set_all("sanitize", language.sanitize.0.iter().filter(|_| sanitize));
         values.set_all("link", language.link.0.iter().filter(|_| !sanitize));
-        let mut key = Key::new("program");
+        let mut key = Key::new("executable");
         key.add_tool(&compiler);
         // Paths stay out of the key, so that a folder that is moved is not built again.
         key.add(&self.saved)
@@ -114,14 +150,13 @@ impl Recipe {
             values.set_all("includes", self.include_flags(&mut key)?);
         }
 
-        let shim = language.shim.filter(|_| sys::RUNS_WARM && !language.warm.is_empty());
-        let (entry, shim) = match shim {
+        let (entry, shim) = match self.shim() {
             // Linked even for cold runs, so that they and warm runs share one build.
             Some(shim) if shim.is_linked() => {
                 let shim = shim.build(&compiler, &self.cache)?;
                 (self.compile(&key, &compiler, &values, shim.as_ref())?, shim)
             }
-            Some(shim) if !self.options.cold => thread::scope(|scope| {
+            Some(shim) if self.may_run_warm() => thread::scope(|scope| {
                 let shim = scope.spawn(|| shim.build(&compiler, &self.cache));
                 let entry = self.compile(&key, &compiler, &values, None)?;
                 anyhow::Ok((entry, shim.join().expect("building a shim does not panic")?))
@@ -172,7 +207,7 @@ impl Recipe {
             let mut values = values.clone();
             values.set("build", folder);
             values.extend("link", link);
-            let header = if self.options.sanitize {
+            let header = if self.is_sanitized() {
                 None
             } else {
                 precompiled::header_for(&self.text, &self.language, &values, compiler, &self.cache)?
@@ -187,6 +222,7 @@ impl Recipe {
             // There may be no static libraries here, or the program may clash with the shim.
             if outcome.ending != Ending::Success && blames_linker(&outcome) {
                 values.set_all("link", None::<&str>);
+                fs::write(folder.join(PLAIN_LINK), "")?;
                 outcome = attempt(&values)?;
             }
             if outcome.ending != Ending::Success {
@@ -227,7 +263,9 @@ impl Recipe {
     ) -> Result<Build> {
         let folder = &entry.folder;
         let mut ladder = self.language.warm.clone();
-        if shim.is_none() || self.options.cold {
+        let fallbacks =
+            Fallbacks { no_shim: shim.is_none(), plain_link: folder.join(PLAIN_LINK).exists() };
+        if fallbacks.no_shim || fallbacks.plain_link || !self.may_run_warm() {
             ladder.clear();
         }
         cold.set("build", folder);
@@ -242,7 +280,8 @@ impl Recipe {
         }
         let source_copy = folder.join(&self.file).to_str().map(str::to_owned);
         let _entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
-        Ok(Build { cold, warm, ladder, source_copy, _entries })
+        let notices = notices::of_build(self, fallbacks);
+        Ok(Build { cold, warm, ladder, source_copy, notices, _entries })
     }
 }
 

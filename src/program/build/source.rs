@@ -17,12 +17,22 @@ pub fn decode(saved: &[u8]) -> String {
 /// What the compiler is given: the decoded text, unless the file is Python that declares the
 /// encoding it was saved in.
 pub fn for_compiler<'a>(saved: &'a [u8], text: &'a str) -> &'a [u8] {
-    let declares_legacy_encoding = text.lines().take(2).any(|line| {
+    if declares_legacy_encoding(text) { saved } else { text.as_bytes() }
+}
+
+/// Whether reading the file as CP949 is only a guess.
+pub fn encoding_is_guessed(saved: &[u8], text: &str) -> bool {
+    str::from_utf8(saved).is_err()
+        && encoding_rs::Encoding::for_bom(saved).is_none()
+        && !declares_legacy_encoding(text)
+}
+
+fn declares_legacy_encoding(text: &str) -> bool {
+    text.lines().take(2).any(|line| {
         let declares =
             line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
         declares && !line.to_ascii_lowercase().contains("utf")
-    });
-    if declares_legacy_encoding { saved } else { text.as_bytes() }
+    })
 }
 
 /// Adds to `key` every header that `text`, a file in `folder`, can reach through the folders of

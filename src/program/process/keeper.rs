@@ -72,6 +72,11 @@ impl Keeper {
             signal_hook::flag::register(signal, Arc::default())?;
         }
         setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+        // A judge counts resident memory only, so a soft limit on reserving it must not apply.
+        for kind in [Resource::As, Resource::Data] {
+            let maximum = getrlimit(kind).maximum;
+            let _ = setrlimit(kind, Rlimit { current: maximum, maximum });
+        }
         let own_limits = [Resource::Stack, Resource::Fsize].map(|kind| (kind, getrlimit(kind)));
         Ok(Self { harness, deaths, own_limits })
     }

@@ -12,13 +12,15 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
-use rustix::process::Pid;
+pub use rustix::process::Resource;
+use rustix::process::{Pid, getrlimit};
 use tempfile::TempDir;
 
 use super::{Ending, Job, Limits, Outcome, ensure_not_cancelled};
@@ -30,6 +32,11 @@ use wire::{Aftermath, Order, Remains};
 /// How much output is kept of a run that passed a limit.
 const OUTPUT_EXCERPT: u64 = 64 << 10;
 
+/// The most of a resource that the system lets a program have, if there is a bound.
+pub fn hard_limit(resource: Resource) -> Option<u64> {
+    getrlimit(resource).maximum
+}
+
 /// A place where one process at a time runs: a keeper, streams and a scratch folder.
 ///
 /// Dropping it kills whatever runs there. After an error it must be dropped.
@@ -37,7 +44,7 @@ pub struct Chamber {
     keeper: Child,
     socket: UnixStream,
     streams: Streams,
-    _scratch: TempDir,
+    scratch: TempDir,
 }
 
 /// Why [`Chamber::wait`] returned.
@@ -67,7 +74,7 @@ impl Chamber {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start a process")?;
-        Ok(Self { keeper, socket, streams, _scratch: scratch })
+        Ok(Self { keeper, socket, streams, scratch })
     }
 
     /// Runs a job in a new process. The job's arguments must be in `launch` already.
@@ -131,6 +138,17 @@ impl Chamber {
     /// What the process and its descendants use now.
     pub fn usage(&self) -> sys::Usage {
         sys::usage_below(Pid::from_child(&self.keeper))
+    }
+
+    /// The working folder, which holds what the last run left there.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// Whether the last run took anything from its standard input. Opening `/dev/stdin` again, or
+    /// mapping it, does not show.
+    pub fn input_was_read(&mut self) -> Result<bool> {
+        Ok(self.streams.input_position()? > 0)
     }
 
     /// The running process.

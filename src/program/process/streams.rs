@@ -95,6 +95,10 @@ impl Streams {
         std::mem::take(&mut self.error_tail)
     }
 
+    pub fn input_position(&mut self) -> io::Result<u64> {
+        self.input.stream_position()
+    }
+
     pub fn output_size(&self) -> io::Result<u64> {
         Ok(self.output.metadata()?.len())
     }

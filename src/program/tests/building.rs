@@ -1,7 +1,5 @@
 //! The config file, the cache, and what is said when a build cannot be made.
 
-use std::thread;
-
 use super::*;
 
 /// A language whose compiler is a shell command that notes each use in `log`.

@@ -63,31 +63,3 @@ fn a_rust_overflow_is_traced_to_its_line() {
     assert_explains(&program, "100000", true, "multiply with overflow", 3);
     assert_explains(&program, "x", false, "unwrap", 2);
 }
-
-#[test]
-fn a_program_that_still_reads_a_local_file_is_told_so() {
-    let programs = [
-        (
-            "a.c",
-            "#include <stdio.h>\nint n; int main() { freopen(\"input.txt\", \"r\", stdin); scanf(\"%d\", &n); printf(\"%d\", n); }",
-        ),
-        ("a.py", "import sys\nsys.stdin = open('../data/input.txt')\nprint(input())"),
-        (
-            "a.js",
-            "const fs = require('fs');\nconsole.log(fs.readFileSync(__dirname + '/input.txt'))",
-        ),
-        (
-            "a.java",
-            "class A { public static void main(String[] a) throws Exception {\nSystem.setIn(new java.io.FileInputStream(\"src/input.txt\")); } }",
-        ),
-    ];
-    for (name, source) in programs {
-        assert_explains(&build(name, source), "7", false, "input.txt", 2);
-    }
-}
-
-#[test]
-fn a_local_file_that_a_judge_would_not_open_is_not_blamed() {
-    let source = "const path = process.platform === 'linux' ? '/dev/stdin' : 'input.txt'; require('fs').readFileSync(path).no.field";
-    assert_eq!(build("a.js", source).explain(b"7", LIMITS).unwrap(), None);
-}

@@ -3,12 +3,7 @@
 //! Killing, cancelling and counting concern a whole process, so these tests run this binary again
 //! to play the harness.
 
-use std::process::{Child, Command, Stdio};
-use std::thread;
-
 use super::*;
-
-const ROLE: &str = "BANRYE_TEST_HARNESS";
 
 /// Starts a grandchild in a session of its own, which writes its id to the file in `argv[1]`.
 /// Then it hangs if its input is 1.
@@ -19,16 +14,6 @@ const LEAVES_A_DAEMON: &str = r#"int main(int count, char **words) {
         write(ready[1], "", 1); for (;;) pause(); }
     read(ready[0], &byte, 1);
     if (getchar() == '1') pause(); }"#;
-
-/// Runs the calling test again in a process of its own, with `folder` for its temporary files.
-/// There it returns `None`.
-fn in_own_process(folder: &Path) -> Option<Child> {
-    env::var_os(ROLE).is_none().then(|| {
-        let mut command = Command::new(env::current_exe().unwrap());
-        command.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
-        command.env(ROLE, "1").env("TMPDIR", folder).stdout(Stdio::null()).spawn().unwrap()
-    })
-}
 
 #[track_caller]
 fn eventually(mut holds: impl FnMut() -> bool) {

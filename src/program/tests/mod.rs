@@ -1,17 +1,23 @@
 //! Tests that build and run real programs.
 
 mod building;
+mod ceilings;
 mod diagnoses;
 mod languages;
 mod leaks;
+mod memory;
+mod named_files;
+mod notices;
 mod saved_files;
+mod setup_faults;
 mod sites;
 mod verdicts;
 mod warmth;
 
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
@@ -127,4 +133,35 @@ fn printed(outcome: anyhow::Result<Outcome>) -> String {
         String::from_utf8_lossy(&outcome.stderr_tail)
     );
     String::from_utf8(outcome.stdout).unwrap().trim_end().to_owned()
+}
+
+/// Runs the calling test again in a process of its own, with `folder` for its temporary files.
+/// There it returns `None`.
+fn in_own_process(folder: &Path) -> Option<Child> {
+    const ROLE: &str = "BANRYE_TEST_HARNESS";
+    env::var_os(ROLE).is_none().then(|| {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
+        command.env(ROLE, "1").env("TMPDIR", folder).stdout(Stdio::null()).spawn().unwrap()
+    })
+}
+
+/// What is said of a cold run on `input`, which is taken to have failed.
+fn setup_fault(program: &Program, input: &str) -> Option<String> {
+    let outcome = program.runner().run_cold(&job(input)).unwrap();
+    program.setup_fault(input.as_bytes(), LIMITS, &outcome).unwrap()
+}
+
+#[track_caller]
+fn assert_setup_fault(program: &Program, input: &str, parts: &[&str]) {
+    let Some(message) = setup_fault(program, input) else {
+        panic!("no fault is found in\n{}", program.recipe().text)
+    };
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+#[track_caller]
+fn assert_notice(program: &Program, part: &str) {
+    let notices = program.notices();
+    assert!(matches!(&notices[..], [only] if only.contains(part)), "{notices:?}");
 }

@@ -75,7 +75,7 @@ fn the_judges_macros_are_defined() {
         #endif
         int n; scanf("%d", &n); printf("%d", 2 * n); }"#);
     assert_doubles(&program, NATIVE);
-    assert_eq!(program.explain(b"1", LIMITS).unwrap(), None);
+    assert_eq!(setup_fault(&program, "1"), None);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Linux: `/proc`, memory files, subreapers and CPU affinity.
 
 use std::fs::{self, File};
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, io};
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, getpid, set_child_subreaper};
@@ -19,7 +19,16 @@ pub const MAX_RSS_UNIT: u64 = 1024;
 
 /// This very executable, even if its file has since been replaced.
 pub fn own_executable() -> io::Result<PathBuf> {
-    Ok("/proc/self/exe".into())
+    let link = Path::new("/proc/self/exe");
+    if link.exists() {
+        return Ok(link.into());
+    }
+    which::which(env::args_os().next().unwrap_or_default()).map_err(io::Error::other)
+}
+
+/// Whether running processes can be looked into. Some containers hide `/proc`, or a part of it.
+pub fn can_watch() -> bool {
+    ["stat", "children"].iter().all(|file| File::open(format!("/proc/thread-self/{file}")).is_ok())
 }
 
 /// A file without a name.

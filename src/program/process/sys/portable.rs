@@ -18,6 +18,10 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+pub fn can_watch() -> bool {
+    false
+}
+
 pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }

@@ -1,0 +1,40 @@
+//! A source file that was read as CP949, but was saved in some other encoding.
+
+use super::{FailedRun, Obstacle};
+use crate::program::Ending;
+
+/// Korean comments may hold a Chinese character now and then, but not one in this many.
+const FOREIGN_SHARE: usize = 4;
+
+pub fn misread(run: &FailedRun) -> Option<Obstacle> {
+    let recipe = run.program.recipe();
+    let guessed = recipe.guessed_text();
+    // Misread text changes an answer only by being printed, or by being compared with the input.
+    let matters = !run.outcome.stdout.is_ascii() || !run.job.input.is_ascii();
+    if guessed.is_empty() || !matters || run.outcome.ending != Ending::Success {
+        return None;
+    }
+    let foreign = recipe.text.chars().filter(|&c| is_foreign(c)).count();
+    let mostly_korean =
+        foreign * FOREIGN_SHARE < recipe.text.chars().filter(|c| !c.is_ascii()).count();
+    let piece = match guessed.iter().find(|piece| piece.text.contains(is_foreign)) {
+        Some(piece) => piece,
+        None if mostly_korean => return None,
+        None => guessed.first()?,
+    };
+    Some(Obstacle {
+        cause: "is not UTF-8, and its text does not look right when it is read as CP949 (Korean); \
+                it may be in GBK, Shift JIS or another encoding"
+            .to_owned(),
+        line: Some(piece.line),
+        remedy: "save the file as UTF-8".to_owned(),
+    })
+}
+
+/// Whether a character is none of the letters, symbols and common syllables of KS X 1001. Text in
+/// other encodings soon falls among its Chinese characters, or CP949's rare syllables.
+fn is_foreign(character: char) -> bool {
+    let mut utf8 = [0; 4];
+    let (bytes, _, unmappable) = encoding_rs::EUC_KR.encode(character.encode_utf8(&mut utf8));
+    unmappable || !matches!(*bytes, [_] | [0xA1..=0xA9 | 0xB0..=0xC8, 0xA1..=0xFE])
+}
