@@ -29,6 +29,7 @@ pub struct Language {
     pub sanitize: Words,
     pub testlib: Words,
     pub precompile: Words,
+    pub list_headers: Words,
     pub compile: Words,
     pub run: Words,
     pub env: BTreeMap<String, String>,

@@ -2,6 +2,7 @@
 
 mod cache;
 mod class_file;
+mod headers;
 mod java;
 mod notices;
 mod precompiled;

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::cache::{Cache, Entry, Key};
-use super::{source, tool};
+use super::{headers, tool};
 use crate::program::job::MB;
 use crate::program::language::Language;
 use crate::program::words::Placeholders;
@@ -30,7 +30,7 @@ pub fn header_for(
 ) -> Result<Option<Entry>> {
     // A pragma or a macro before the header could change what it means.
     let first_directive = text.lines().find(|line| line.trim_start().starts_with('#'));
-    if first_directive.and_then(source::included_name) != Some(HEADER)
+    if first_directive.and_then(headers::included_name) != Some(HEADER)
         || language.precompile.is_empty()
         || cache.size_limit < ROOM_NEEDED
     {

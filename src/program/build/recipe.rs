@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use anyhow::{Context, Result, bail};
 
 use super::cache::{Cache, Entry, Key};
 use super::notices::{self, Fallbacks};
-use super::{BuildOptions, java, precompiled, shim, source, tool};
+use super::{BuildOptions, headers, java, precompiled, shim, source, tool};
 use crate::engine::display::printable;
 use crate::program::language::{Language, Mode, Shim};
 use crate::program::lexer::{self, Comments, Piece};
@@ -132,7 +132,7 @@ impl Recipe {
         values.set("standard", &language.standard);
         values.set_all("flags", &language.flags.0);
         values.set_all("runtime_flags", &language.runtime_flags.0);
-        let mut includes = self.text.lines().filter_map(source::included_name);
+        let mut includes = self.text.lines().filter_map(headers::included_name);
         if includes.any(|name| name.ends_with("testlib.h")) {
             values.extend("flags", &language.testlib.0);
         }
@@ -147,7 +147,8 @@ impl Recipe {
             .add_all(language.compile.expand(&values))
             .add(format!("{:?}", language.env));
         if language.compile.0.iter().any(|word| word == "{includes}") {
-            values.set_all("includes", self.include_flags(&mut key)?);
+            values.set_all("includes", headers::include_flags(self)?);
+            headers::add_to(&mut key, self, &values, &self.cache)?;
         }
 
         let (entry, shim) = match self.shim() {
@@ -166,25 +167,15 @@ impl Recipe {
         self.assemble(values, entry, shim)
     }
 
-    /// The flags that find local headers. What those headers hold is added to `key`.
-    fn include_flags(&self, key: &mut Key) -> Result<Vec<OsString>> {
-        let source = path::absolute(&self.source)?;
-        let folder = source.parent().unwrap_or(&source);
-        let mut flags = vec!["-iquote".into(), folder.into()];
-        let mut search = Vec::new();
-        for include in &self.options.include_dirs {
-            let include = path::absolute(include)?;
-            flags.extend(["-I".into(), include.clone().into()]);
-            search.push(include);
-        }
-        // Any word of the flags may name a folder of headers, with or without `-I` in front.
-        let configured = self.language.flags.0.iter().map(|word| word.trim_start_matches("-I"));
-        search.extend(configured.map(PathBuf::from).filter(|path| path.is_absolute()));
-        for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
-            search.extend(env::var_os(variable).iter().flat_map(env::split_paths));
-        }
-        source::add_headers(key, &self.text, folder, &search);
-        Ok(flags)
+    /// The folder that the source is in.
+    pub(super) fn folder(&self) -> Result<PathBuf> {
+        let mut path = path::absolute(&self.source)?;
+        path.pop();
+        Ok(path)
+    }
+
+    pub(super) fn write_source(&self, folder: &Path) -> Result<()> {
+        Ok(fs::write(folder.join(&self.file), source::for_compiler(&self.saved, &self.text))?)
     }
 
     fn compile(
@@ -196,7 +187,7 @@ impl Recipe {
     ) -> Result<Entry> {
         let link = shim.map_or(&[][..], |shim| &shim.link);
         self.cache.entry(key.clone().add_all(link), |folder| {
-            fs::write(folder.join(&self.file), source::for_compiler(&self.saved, &self.text))?;
+            self.write_source(folder)?;
             if self.language.shim == Some(Shim::Node) {
                 // Or else a package.json above the cache would decide what kind of module it is.
                 fs::write(folder.join("package.json"), "{}")?;

@@ -1,10 +1,4 @@
-//! Source files as people save them, and the local headers that they include.
-
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use super::cache::Key;
+//! Source files as people save them.
 
 /// The text that a judge would get if the file were pasted into its form: no byte-order mark,
 /// and UTF-8 even if it was saved as UTF-16 or CP949.
@@ -33,33 +27,4 @@ fn declares_legacy_encoding(text: &str) -> bool {
             line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
         declares && !line.to_ascii_lowercase().contains("utf")
     })
-}
-
-/// Adds to `key` every header that `text`, a file in `folder`, can reach through the folders of
-/// `search`. Conditions are ignored, which at worst costs a needless build.
-pub fn add_headers(key: &mut Key, text: &str, folder: &Path, search: &[PathBuf]) {
-    let mut seen = BTreeSet::new();
-    let mut pending = vec![(text.to_owned(), folder.to_owned())];
-    while let Some((text, including)) = pending.pop() {
-        for name in text.lines().filter_map(included_name) {
-            for base in [&including, folder].into_iter().chain(search.iter().map(PathBuf::as_path))
-            {
-                if let Ok(path) = base.join(name).canonicalize()
-                    && seen.insert(path.clone())
-                    && let Ok(header) = fs::read(&path)
-                {
-                    key.add(name).add(&header);
-                    let text = String::from_utf8_lossy(&header).into_owned();
-                    pending.push((text, path.parent().unwrap_or(base).to_owned()));
-                }
-            }
-        }
-    }
-}
-
-/// The header that a line includes.
-pub fn included_name(line: &str) -> Option<&str> {
-    let directive = line.trim_start_matches('\u{feff}').trim_start().strip_prefix('#')?;
-    let operand = directive.trim_start().strip_prefix("include")?.trim_start();
-    operand.strip_prefix(['"', '<'])?.split(['"', '>']).next()
 }

@@ -76,6 +76,27 @@ fn a_change_to_a_header_or_a_flag_is_a_new_build() {
 }
 
 #[test]
+fn a_change_to_a_header_that_a_macro_names_is_a_new_build() {
+    let root = TempDir::new().unwrap();
+    let folder = root.path().join("내 $풀이 #1");
+    let source = "#include <stdio.h>\n#define QUOTED(name) #name\n#include QUOTED(lib/first.h)
+        int main() { printf(\"%d\", VALUE); }";
+    let path = save(&folder, "a.c", source);
+    save(&folder, "lib/second.h", "#define VALUE 3");
+    for (header, text, value) in [
+        ("lib/first.h", "#define VALUE 1", "1"),
+        ("lib/first.h", "#define VALUE 2", "2"),
+        ("lib/first.h", "#include QUOTED(second.h)", "3"),
+        ("lib/second.h", "#define VALUE 4", "4"),
+    ] {
+        save(&folder, header, text);
+        assert_eq!(answer(&toolchains(), &path), value);
+    }
+    let executable = || build_with(&toolchains(), &path).unwrap().launch(&job(""), false).command;
+    assert_eq!(executable(), executable());
+}
+
+#[test]
 fn a_change_of_compiler_is_a_new_build() {
     use std::os::unix::fs::symlink;
     let folder = TempDir::new().unwrap();
