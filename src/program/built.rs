@@ -142,13 +142,14 @@ impl Program {
     pub(super) fn interpret(&self, mut outcome: Outcome) -> Outcome {
         let Shared { recipe, build, .. } = &*self.0;
         if crashed(&outcome) {
-            let said = String::from_utf8_lossy(&outcome.stderr_tail);
+            let mut said = String::from_utf8_lossy(&outcome.stderr_tail).into_owned();
             if recipe.language.out_of_memory.as_ref().is_some_and(|sign| said.contains(sign)) {
                 outcome.ending = Ending::MemoryLimit;
             }
-            if let Some(copy) = build.source_copy.as_ref().filter(|copy| said.contains(*copy)) {
-                outcome.stderr_tail = said.replace(copy, &recipe.source.to_string_lossy()).into();
+            for (copy, original) in &build.copies {
+                said = said.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
             }
+            outcome.stderr_tail = said.into();
         }
         outcome
     }

@@ -1,5 +1,6 @@
 //! Java's rules of naming, which let any package, class and file name run unchanged.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
@@ -47,7 +48,7 @@ fn top_level(source: &str) -> String {
 }
 
 /// Finds the main class of a build, and writes the classes that the shim loads.
-pub fn finish(build: &Path, file: &str) -> Result<()> {
+pub fn finish(build: &Path, file: &str, neighbours: &[&Path]) -> Result<()> {
     let folder = build.join(CLASSES);
     let mut classes = Vec::new();
     for path in files_below(&folder).unwrap_or_default() {
@@ -58,7 +59,13 @@ pub fn finish(build: &Path, file: &str) -> Result<()> {
     }
     let rank = |(class, name): &&(ClassFile, String)| {
         let simple = name.rsplit('.').next();
-        (!class.has_classic_main(), simple != Some("Main"), simple != file.strip_suffix(".java"))
+        let is_neighbour = neighbours.iter().any(|path| path.file_stem() == simple.map(OsStr::new));
+        (
+            is_neighbour,
+            !class.has_classic_main(),
+            simple != Some("Main"),
+            simple != file.strip_suffix(".java"),
+        )
     };
     let main = classes.iter().filter(|(class, _)| class.has_main()).min_by_key(rank);
     let main = main.context("no class has a `main` method")?.1.clone();

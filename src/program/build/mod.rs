@@ -4,6 +4,7 @@ mod cache;
 mod class_file;
 mod headers;
 mod java;
+mod neighbours;
 mod notices;
 mod precompiled;
 mod recipe;

@@ -8,6 +8,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result, bail};
 
 use super::cache::{Cache, Entry, Key};
+use super::neighbours::Neighbours;
 use super::notices::{self, Fallbacks};
 use super::{BuildOptions, headers, java, precompiled, shim, source, tool};
 use crate::engine::display::printable;
@@ -45,8 +46,8 @@ pub struct Build {
     pub warm: Placeholders,
     /// The warm modes to try, fastest first.
     pub ladder: Vec<Mode>,
-    /// Where the runtime's messages say that the source is.
-    pub source_copy: Option<String>,
+    /// Where the runtime's messages say that each of the user's files is, and where it really is.
+    pub copies: Vec<(PathBuf, PathBuf)>,
     pub notices: Vec<String>,
     _entries: Vec<Entry>,
 }
@@ -150,21 +151,26 @@ impl Recipe {
             values.set_all("includes", headers::include_flags(self)?);
             headers::add_to(&mut key, self, &values, &self.cache)?;
         }
+        let neighbours = Neighbours::find(self)?;
+        neighbours.add_to(&mut key);
 
+        let compile = |shim: Option<&shim::ReadyShim>| {
+            self.compile(&key, &compiler, &values, &neighbours, shim)
+        };
         let (entry, shim) = match self.shim() {
             // Linked even for cold runs, so that they and warm runs share one build.
             Some(shim) if shim.is_linked() => {
                 let shim = shim.build(&compiler, &self.cache)?;
-                (self.compile(&key, &compiler, &values, shim.as_ref())?, shim)
+                (compile(shim.as_ref())?, shim)
             }
             Some(shim) if self.may_run_warm() => thread::scope(|scope| {
                 let shim = scope.spawn(|| shim.build(&compiler, &self.cache));
-                let entry = self.compile(&key, &compiler, &values, None)?;
+                let entry = compile(None)?;
                 anyhow::Ok((entry, shim.join().expect("building a shim does not panic")?))
             })?,
-            _ => (self.compile(&key, &compiler, &values, None)?, None),
+            _ => (compile(None)?, None),
         };
-        self.assemble(values, entry, shim)
+        self.assemble(values, entry, shim, &neighbours)
     }
 
     /// The folder that the source is in.
@@ -183,11 +189,13 @@ impl Recipe {
         key: &Key,
         compiler: &Path,
         values: &Placeholders,
+        neighbours: &Neighbours,
         shim: Option<&shim::ReadyShim>,
     ) -> Result<Entry> {
         let link = shim.map_or(&[][..], |shim| &shim.link);
         self.cache.entry(key.clone().add_all(link), |folder| {
             self.write_source(folder)?;
+            neighbours.copy_into(folder, self, compiler)?;
             if self.language.shim == Some(Shim::Node) {
                 // Or else a package.json above the cache would decide what kind of module it is.
                 fs::write(folder.join("package.json"), "{}")?;
@@ -216,6 +224,12 @@ impl Recipe {
                 fs::write(folder.join(PLAIN_LINK), "")?;
                 outcome = attempt(&values)?;
             }
+            // Only now, so that a neighbour takes the place of no standard class without need.
+            let is_java = self.language.shim == Some(Shim::Java);
+            if outcome.ending != Ending::Success && is_java && !neighbours.paths().is_empty() {
+                values.extend("file", neighbours.paths());
+                outcome = attempt(&values)?;
+            }
             if outcome.ending != Ending::Success {
                 bail!(
                     "{} does not compile:\n{}",
@@ -223,8 +237,8 @@ impl Recipe {
                     self.complaint(&outcome, folder)
                 );
             }
-            if self.language.shim == Some(Shim::Java) {
-                java::finish(folder, &self.file)
+            if is_java {
+                java::finish(folder, &self.file, &neighbours.paths())
                     .with_context(|| format!("cannot run {}", self.source.display()))?;
             }
             Ok(())
@@ -251,6 +265,7 @@ impl Recipe {
         mut cold: Placeholders,
         entry: Entry,
         shim: Option<shim::ReadyShim>,
+        neighbours: &Neighbours,
     ) -> Result<Build> {
         let folder = &entry.folder;
         let mut ladder = self.language.warm.clone();
@@ -269,10 +284,13 @@ impl Recipe {
             warm.set_all("main", [folder.join(java::WARM_CLASSES).into(), main]);
             ladder.retain(|&mode| mode != Mode::Reuse || folder.join(java::REUSABLE).exists());
         }
-        let source_copy = folder.join(&self.file).to_str().map(str::to_owned);
+        let mut copies = vec![(folder.join(&self.file), self.source.clone())];
+        for path in neighbours.paths() {
+            copies.push((folder.join(path), self.source.with_file_name(path)));
+        }
         let _entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
         let notices = notices::of_build(self, fallbacks);
-        Ok(Build { cold, warm, ladder, source_copy, notices, _entries })
+        Ok(Build { cold, warm, ladder, copies, notices, _entries })
     }
 }
 

@@ -128,6 +128,7 @@ function finishJob() {
     ftruncateSync(1, cutShort.outputSize);
   }
   clearTimeout(job.end?.deadline);
+  Object.keys(load.cache).forEach((file) => delete load.cache[file]);
   job.descriptors.forEach((descriptor) => closeSync(descriptor));
   console.log = log;
   SHARED.forEach((object, i) => {

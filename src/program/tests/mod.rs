@@ -7,6 +7,7 @@ mod languages;
 mod leaks;
 mod memory;
 mod named_files;
+mod neighbours;
 mod notices;
 mod saved_files;
 mod setup_faults;
