@@ -142,6 +142,9 @@ impl Warm {
             running => running,
         };
         let Some(mut server) = server else { return Ok(WarmRun::Unfit) };
+        if server.seed_may_show() {
+            self.checks.try_many_seeds();
+        }
         let run = match server.run(&self.program.enforced(job))? {
             WarmRun::Done(outcome) => match self.program.interpret(outcome) {
                 // The memory may be the shim's, or garbage from earlier jobs.

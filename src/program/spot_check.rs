@@ -5,6 +5,10 @@ use std::time::{Duration, Instant};
 /// The first runs in a mode are all checked. State that leaks shows from the second on.
 const FIRST_RUNS: u32 = 3;
 
+/// Or this many, if the hash seed may show. Each cold run has its own, so even a short search
+/// meets many.
+const FIRST_SEEDS: u32 = 64;
+
 /// Routine checks take one part in this many of the time.
 const ROUTINE_SHARE: u32 = 50;
 
@@ -22,6 +26,7 @@ pub struct SpotChecks {
     started: Instant,
     spent: Duration,
     runs: u32,
+    first_runs: u32,
     /// The size and the warm time of the largest and the slowest case that has been checked.
     largest: usize,
     slowest: Duration,
@@ -29,7 +34,14 @@ pub struct SpotChecks {
 
 impl SpotChecks {
     pub fn new() -> Self {
-        Self { started: Instant::now(), spent: Duration::ZERO, runs: 0, largest: 0, slowest: NOISE }
+        Self {
+            started: Instant::now(),
+            spent: Duration::ZERO,
+            runs: 0,
+            first_runs: FIRST_RUNS,
+            largest: 0,
+            slowest: NOISE,
+        }
     }
 
     /// Whether to repeat the warm run of a case of this size that took this long.
@@ -38,13 +50,19 @@ impl SpotChecks {
         let far_record = size > TINY.max(2 * self.largest) || time > 2 * self.slowest;
         let record = size > self.largest || time > self.slowest;
         let share = if record { RECORD_SHARE } else { ROUTINE_SHARE };
-        let wanted =
-            self.runs <= FIRST_RUNS || far_record || self.spent * share < self.started.elapsed();
+        let wanted = self.runs <= self.first_runs
+            || far_record
+            || self.spent * share < self.started.elapsed();
         if wanted {
             self.largest = self.largest.max(size);
             self.slowest = self.slowest.max(time);
         }
         wanted
+    }
+
+    /// Checks more of the first runs, for a program that may depend on its hash seed.
+    pub fn try_many_seeds(&mut self) {
+        self.first_runs = FIRST_SEEDS;
     }
 
     /// Checks the next runs as if they were the first.

@@ -9,7 +9,7 @@
 //! - A reply is a status, then the CPU microseconds and the peak kilobytes of the child that ran
 //!   the job, or zeros if there was none. The status is an exit code, a signal negated,
 //!   [`UNSURE`] or [`UNFIT`]. One reply comes unasked, when the shim is ready. Its second number
-//!   is the id of the thread that serves, or zero for the main thread.
+//!   is the id of the thread that serves, or zero for the main thread. Its third is a [`HashSeed`].
 //!
 //! All numbers have 32 bits, least significant byte first.
 
@@ -38,6 +38,22 @@ const START_TIME: Duration = Duration::from_secs(10);
 /// How often a process is checked for growth and stray children, when its jobs are all short.
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(100);
 
+/// A process with a fixed hash seed lives this many times as long as it took to start, and the
+/// next one has another seed.
+const USUAL_LIFE: u32 = 100;
+const SHORT_LIFE: u32 = 5;
+
+/// What a shim says of the seed that orders its runtime's sets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum HashSeed {
+    /// There is none, or each job gets its own.
+    Harmless,
+    /// All jobs of the process share one.
+    Fixed,
+    /// And the program seems to depend on it.
+    MayShow,
+}
+
 /// What came of a warm run.
 pub enum WarmRun {
     Done(Outcome),
@@ -56,22 +72,25 @@ pub struct Server {
     _shims_ends: (PipeReader, PipeWriter),
     pid: Pid,
     core: sys::SharedCore,
-    fixed: Fixed,
+    kind: ServerKind,
     cpu_time: Duration,
     inspected: Option<Instant>,
     alive: bool,
+    seed: HashSeed,
+    ready: Instant,
+    start_time: Duration,
 }
 
 /// What is fixed when the process starts.
 #[derive(PartialEq)]
-struct Fixed {
+struct ServerKind {
     mode: Mode,
     memory: u64,
     output: u64,
     arguments: usize,
 }
 
-impl Fixed {
+impl ServerKind {
     fn of(mode: Mode, job: &Job) -> Self {
         Self {
             mode,
@@ -85,6 +104,7 @@ impl Fixed {
 impl Server {
     /// Starts the program for jobs like this one, unless its shim declines or fails.
     pub fn start(program: &Program, mode: Mode, job: &Job) -> Result<Option<Self>> {
+        let started = Instant::now();
         let (shims_requests, requests) = io::pipe()?;
         let (mut replies, shims_replies) = io::pipe()?;
         let mut launch = program.launch(job, true);
@@ -96,7 +116,12 @@ impl Server {
         if chamber.wait(watch, Some(replies.as_fd()), || ())? != Event::Replied {
             return Ok(None);
         }
-        let [0, thread @ (0..), _] = read_reply(&mut replies)? else { return Ok(None) };
+        let [0, thread @ (0..), seed] = read_reply(&mut replies)? else { return Ok(None) };
+        let seed = match seed {
+            0 => HashSeed::Harmless,
+            1 => HashSeed::Fixed,
+            _ => HashSeed::MayShow,
+        };
         Ok(chamber.process().map(|pid| Self {
             chamber,
             requests,
@@ -104,10 +129,13 @@ impl Server {
             _shims_ends: (shims_requests, shims_replies),
             pid,
             core: sys::SharedCore::new(pid, Pid::from_raw(thread).unwrap_or(pid)),
-            fixed: Fixed::of(mode, job),
+            kind: ServerKind::of(mode, job),
             cpu_time: sys::cpu_time(pid).unwrap_or_default(),
             inspected: None,
             alive: true,
+            seed,
+            ready: Instant::now(),
+            start_time: started.elapsed(),
         }))
     }
 
@@ -117,7 +145,21 @@ impl Server {
     }
 
     pub fn suits(&self, mode: Mode, job: &Job) -> bool {
-        self.fixed == Fixed::of(mode, job)
+        self.kind == ServerKind::of(mode, job) && !self.has_had_its_turn()
+    }
+
+    /// Whether the program's answers may differ from one hash seed to the next.
+    pub fn seed_may_show(&self) -> bool {
+        self.seed == HashSeed::MayShow
+    }
+
+    fn has_had_its_turn(&self) -> bool {
+        let life = match self.seed {
+            HashSeed::Harmless => return false,
+            HashSeed::Fixed => USUAL_LIFE,
+            HashSeed::MayShow => SHORT_LIFE,
+        };
+        self.ready.elapsed() > self.start_time * life
     }
 
     pub fn run(&mut self, job: &Job) -> Result<WarmRun> {

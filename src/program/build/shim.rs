@@ -37,9 +37,15 @@ impl Shim {
                 ("warm.c", include_str!("../shims/warm.c")),
                 ("reuse.h", include_str!("../shims/reuse.h")),
             ],
-            Self::Python => &[("warm.py", include_str!("../shims/warm.py"))],
+            Self::Python => &[
+                ("warm.py", include_str!("../shims/warm.py")),
+                ("banrye_survey.py", include_str!("../shims/banrye_survey.py")),
+            ],
             Self::Java => &[("Warm.java", include_str!("../shims/Warm.java"))],
-            Self::Node => &[("warm.cjs", include_str!("../shims/warm.cjs"))],
+            Self::Node => &[
+                ("warm.cjs", include_str!("../shims/warm.cjs")),
+                ("shared_objects.cjs", include_str!("../shims/shared_objects.cjs")),
+            ],
         }
     }
 

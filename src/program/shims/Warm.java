@@ -21,7 +21,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
+import java.util.TimeZone;
 
 /**
  * The warm shim for Java. warm.rs describes the protocol.
@@ -37,6 +40,8 @@ public final class Warm {
     private static final int RUNNING = Integer.MIN_VALUE;
     private static final int PATIENCE_MILLIS = 200;
     private static final String DESCRIPTORS = "/proc/self/fd/";
+    private static final Locale LOCALE = Locale.getDefault();
+    private static final Properties PROPERTIES = (Properties) System.getProperties().clone();
 
     /** Stands in for {@code FileDescriptor.in}, and may be closed. */
     public static FileDescriptor in;
@@ -180,6 +185,15 @@ public final class Warm {
         return true;
     }
 
+    /** Puts back the settings that the JDK keeps for the whole process. */
+    private static void restoreDefaults() {
+        if (!PROPERTIES.equals(System.getProperties())) {
+            System.setProperties((Properties) PROPERTIES.clone());
+        }
+        Locale.setDefault(LOCALE);
+        TimeZone.setDefault(null);
+    }
+
     private static int run(Program program, String[] arguments) throws Exception {
         exitStatus = RUNNING;
         needsColdRun = false;
@@ -199,6 +213,7 @@ public final class Warm {
         }
         closeStreams();
         program.clearStatics();
+        restoreDefaults();
         return needsColdRun ? UNSURE : exitStatus == RUNNING ? status : exitStatus;
     }
 

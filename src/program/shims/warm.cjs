@@ -9,6 +9,7 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { Readable } = require("node:stream");
 const vm = require("node:vm");
+const { SharedObjects } = require("./shared_objects.cjs");
 
 const [REQUESTS, REPLIES] = [200, 201];
 const [UNSURE, UNFIT] = [-1000, -1001];
@@ -18,7 +19,8 @@ const EXIT = Symbol("exit");
 const { openSync, closeSync, readSync, writeSync, fstatSync, ftruncateSync } = fs;
 const [node, , script] = process.argv;
 const parameters = ["exports", "require", "module", "__filename", "__dirname"];
-const main = vm.compileFunction(fs.readFileSync(script, "utf8"), parameters, { filename: script });
+const source = fs.readFileSync(script, "utf8");
+const main = vm.compileFunction(source, parameters, { filename: script });
 const load = createRequire(script);
 const request = Buffer.alloc(4096);
 
@@ -108,15 +110,6 @@ function startJob() {
   main.call(module.exports, module.exports, require, module, script, path.dirname(script));
 }
 
-/** Where scripts leave things: implicit globals, and helpers added to built-in objects. */
-const SHARED = /** @type {Record<string, unknown>[]} */ (
-  /** @type {unknown[]} */ ([
-    globalThis, console, Math, Object.prototype, Array.prototype, String.prototype, Number.prototype,
-  ])
-);
-const ORIGINAL_KEYS = SHARED.map((object) => new Set(Object.keys(object)));
-const { log } = console;
-
 function finishJob() {
   if (process.listenerCount("beforeExit") > 1 || process.listenerCount("uncaughtException") > 1) {
     reply(UNFIT);
@@ -130,15 +123,7 @@ function finishJob() {
   clearTimeout(job.end?.deadline);
   Object.keys(load.cache).forEach((file) => delete load.cache[file]);
   job.descriptors.forEach((descriptor) => closeSync(descriptor));
-  console.log = log;
-  SHARED.forEach((object, i) => {
-    for (const key of Object.keys(object)) {
-      if (!ORIGINAL_KEYS[i].has(key)) {
-        delete object[key];
-      }
-    }
-  });
-  reply(job.end?.status ?? UNSURE);
+  reply(shared.restore() ? (job.end?.status ?? UNSURE) : UNFIT);
   setImmediate(startJob);
 }
 
@@ -162,5 +147,6 @@ fs.closeSync = (descriptor) => {
 process.on("uncaughtException", onUncaught);
 process.on("beforeExit", finishJob);
 process.removeAllListeners("exit");
+const shared = new SharedObjects(source);
 reply(0);
 setImmediate(startJob);

@@ -17,6 +17,8 @@ import struct
 import sys
 from types import CodeType, ModuleType
 
+from banrye_survey import handles_text, survey, walks_a_set
+
 REQUESTS, REPLIES = 200, 201
 UNSURE, UNFIT = -1000, -1001
 # How a child says UNSURE. A script that exits with this code itself only costs a cold run.
@@ -33,33 +35,28 @@ RESETTABLE = {
 
 # Names in those modules that read or change the process itself.
 PROCESS_WIDE = {
-    "_exit", "chdir", "environ", "fork", "process_time", "process_time_ns", "setprofile",
-    "settrace", "thread_time", "times",
+    "_exit", "addaudithook", "chdir", "environ", "fork", "process_time", "process_time_ns",
+    "putenv", "setfirstweekday", "setprofile", "settrace", "thread_time", "times", "umask",
 }  # fmt: skip
 
+MADE_FOR_EACH_JOB = {"argv", "stderr", "stdin", "stdout"}
 
-def reply(status: int, micros: int = 0, kilobytes: int = 0) -> None:
-    os.write(REPLIES, struct.pack("<3i", status, micros, kilobytes))
+# Some attributes make a new object each time, so a walk along them needs an end.
+MOST_WATCHED = 500
+# Bits of a class's `__flags__`.
+IMMUTABLE_TYPE, HEAP_TYPE = 1 << 8, 1 << 9
+
+# What the first reply says of the hash seed, which is the same for all jobs of this process.
+SEED_IS_FIXED, SEED_MAY_SHOW = 1, 2
+
+
+def reply(status: int, second: int = 0, third: int = 0) -> None:
+    os.write(REPLIES, struct.pack("<3i", status, second, third))
 
 
 def receive() -> list[str]:
     """Waits for a job and returns its arguments. A request arrives in one piece."""
     return os.read(REQUESTS, 4096)[4:].decode().split("\0")[:-1]
-
-
-def survey(tree: ast.AST) -> tuple[set[str], set[str]]:
-    """The modules that a script imports, and the names that it takes from anywhere."""
-    modules: set[str] = set()
-    names: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            modules.update(alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            modules.add(node.module or "")
-            names.update(alias.name for alias in node.names)
-        elif isinstance(node, ast.Attribute):
-            names.add(node.attr)
-    return modules, names
 
 
 def open_stream(descriptor: int) -> io.TextIOWrapper:
@@ -124,12 +121,42 @@ def run(code: CodeType, arguments: list[str]) -> int:
     return status if alone else UNFIT
 
 
+def contents(thing: object) -> object:
+    """A copy of what a script can change in an object, one level deep."""
+    if isinstance(thing, (bytearray, dict, list, set)):
+        return [thing.copy()]
+    if type(thing).__module__ == "decimal" and hasattr(thing, "traps"):
+        return repr(thing)
+    return getattr(thing, "__dict__", {}).copy()
+
+
+def is_fixed(thing: object) -> bool:
+    """Whether it is a class that refuses changes, as most that are written in C do."""
+    return isinstance(thing, type) and thing.__flags__ & (HEAP_TYPE | IMMUTABLE_TYPE) != HEAP_TYPE
+
+
+def within_reach(modules: list[ModuleType], names: set[str]) -> list[object]:
+    """The classes, tables and other objects that these names lead to from these modules."""
+    found: dict[int, object] = {id(module): module for module in modules}
+    pending: list[object] = list(modules)
+    while pending:
+        owner = pending.pop()
+        for name in names - MADE_FOR_EACH_JOB:
+            thing = getattr(owner, name, None)
+            if id(thing) not in found and not is_fixed(thing) and len(found) < MOST_WATCHED:
+                found[id(thing)] = thing
+                pending.append(thing)
+    things = list(found.values())[len(modules) :]
+    return [thing for thing in things if hasattr(thing, "__dict__") or contents(thing) != {}]
+
+
 class Snapshot:
     """The state of the interpreter that a script can change."""
 
-    def __init__(self, modules: set[str]) -> None:
-        watched = [vars(sys.modules[name]) for name in modules | {"sys", "builtins"}]
-        self.namespaces = [(names, names.copy()) for names in watched]
+    def __init__(self, modules: set[str], names: set[str]) -> None:
+        watched = [sys.modules[name] for name in modules | {"sys", "builtins"}]
+        self.namespaces = [(vars(module), vars(module).copy()) for module in watched]
+        self.objects = [(thing, contents(thing)) for thing in within_reach(watched, names)]
         self.recursion_limit = sys.getrecursionlimit()
         self.digits = getattr(sys, "get_int_max_str_digits", int)()
         self.path = sys.path.copy()
@@ -137,6 +164,10 @@ class Snapshot:
         # From here on, a collection only has to look at what the jobs make.
         gc.collect()
         gc.freeze()
+
+    def is_intact(self) -> bool:
+        """Whether the objects inside modules, which `restore` does not put back, are unchanged."""
+        return all(contents(thing) == original for thing, original in self.objects)
 
     def restore(self) -> None:
         for names, original in self.namespaces:
@@ -162,19 +193,16 @@ class Snapshot:
             os.dup2(saved, stream)
 
 
-def serve_reuse(code: CodeType, modules: set[str]) -> None:
-    snapshot = Snapshot(modules)
-    status = 0
+def serve_reuse(code: CodeType, snapshot: Snapshot) -> None:
     while True:
-        reply(status)
         status = run(code, receive())
         snapshot.restore()
+        reply(status if snapshot.is_intact() else UNFIT)
 
 
 def serve_isolated(code: CodeType, opens_files: bool) -> None:
     if hasattr(gc, "freeze"):
         gc.freeze()
-    reply(0)
     while True:
         arguments = receive()
         if os.fork() == 0:
@@ -197,7 +225,8 @@ def serve(script: str) -> None:
     with open(script, "rb") as file:
         source = file.read()
     code = compile(source, script, "exec", dont_inherit=True)
-    modules, names = survey(ast.parse(source))
+    tree = ast.parse(source)
+    modules, names = survey(tree)
     reuse = os.environ.pop("BANRYE_WARM") == "reuse"
     resettable = {module for module in modules if module.partition(".")[0] in RESETTABLE}
     if reuse and (modules != resettable or names & PROCESS_WIDE):
@@ -206,8 +235,10 @@ def serve(script: str) -> None:
     for module in resettable:
         __import__(module)
     atexit._clear()
-    if reuse:
-        serve_reuse(code, modules)
+    snapshot = Snapshot(modules, names) if reuse else None
+    reply(0, 0, SEED_MAY_SHOW if walks_a_set(tree) and handles_text(tree) else SEED_IS_FIXED)
+    if snapshot:
+        serve_reuse(code, snapshot)
     else:
         serve_isolated(code, b"open" in source)
 

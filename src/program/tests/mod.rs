@@ -11,6 +11,7 @@ mod neighbours;
 mod notices;
 mod saved_files;
 mod setup_faults;
+mod shared_state;
 mod sites;
 mod verdicts;
 mod warmth;
