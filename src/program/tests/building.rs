@@ -44,6 +44,9 @@ fn runs_that_share_a_cache_compile_a_source_once() {
 
 #[test]
 fn the_cache_drops_old_builds_but_none_that_is_in_use() {
+    if ran_alone() {
+        return;
+    }
     let folder = TempDir::new().unwrap();
     let toolchains = counting(folder.path(), 1);
     let numbered = |n: u32| save(folder.path(), "a.sh", format!("echo {n}"));
@@ -51,8 +54,7 @@ fn the_cache_drops_old_builds_but_none_that_is_in_use() {
     for n in 1..8 {
         build_with(&toolchains, &numbered(n)).unwrap();
     }
-    // A process that another test is starting may hold one lock a moment longer.
-    assert!(fs::read_dir(folder.path().join("cache/builds")).unwrap().count() <= 3);
+    assert_eq!(fs::read_dir(folder.path().join("cache/builds")).unwrap().count(), 2);
     assert_eq!(printed(held.runner().run(&job(""))), "0");
     assert_eq!(answer(&toolchains, &numbered(7)), "7");
     assert_eq!(compilations(folder.path()), 8);

@@ -11,9 +11,8 @@ fn under_hard_limit<const N: usize>(
     programs: [Program; N],
     test: impl FnOnce([Program; N]),
 ) {
-    let folder = TempDir::new().unwrap();
-    if let Some(mut own) = in_own_process(folder.path()) {
-        return assert!(own.wait().unwrap().success());
+    if ran_alone() {
+        return;
     }
     setrlimit(resource, Rlimit { current: Some(bytes), maximum: Some(bytes) }).unwrap();
     test(programs);

@@ -35,6 +35,9 @@ fn rust_runs_forked_whatever_its_file_is_called() {
 
 #[test]
 fn an_executable_runs_as_it_is() {
+    if ran_alone() {
+        return;
+    }
     let folder = TempDir::new().unwrap();
     let script = save(folder.path(), "풀이 {file}", "#!/bin/sh\nread n; echo $((2 * n))\n");
     let refusal = toolchains().build(&script, &BuildOptions::default()).unwrap_err();

@@ -63,10 +63,10 @@ fn nothing_survives_a_sigkill_of_the_harness() {
 
 #[test]
 fn cancelling_ends_runs_in_flight_and_later_ones() {
-    let folder = TempDir::new().unwrap();
-    if let Some(mut harness) = in_own_process(folder.path()) {
-        return assert!(harness.wait().unwrap().success());
+    if ran_alone() {
+        return;
     }
+    let folder = TempDir::new().unwrap();
     let list = folder.path().join("daemons");
     let mut later = build("a.c", DOUBLE_C).runner();
     thread::scope(|scope| {
@@ -81,9 +81,8 @@ fn cancelling_ends_runs_in_flight_and_later_ones() {
 
 #[test]
 fn many_runs_leak_no_descriptor_file_or_memory() {
-    let folder = TempDir::new().unwrap();
-    if let Some(mut harness) = in_own_process(folder.path()) {
-        return assert!(harness.wait().unwrap().success());
+    if ran_alone() {
+        return;
     }
     let count = |folder: &Path| fs::read_dir(folder).unwrap().count();
     let held = || (count(Path::new("/proc/self/fd")), count(&env::temp_dir()));

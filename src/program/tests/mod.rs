@@ -148,6 +148,15 @@ fn in_own_process(folder: &Path) -> Option<Child> {
     })
 }
 
+/// Runs the calling test in a process of its own, and tells whether that has been done. A process
+/// that another test is starting holds this one's files and locks for a moment.
+fn ran_alone() -> bool {
+    let folder = TempDir::new().unwrap();
+    let Some(mut own) = in_own_process(folder.path()) else { return false };
+    assert!(own.wait().unwrap().success());
+    true
+}
+
 /// What is said of a cold run on `input`, which is taken to have failed.
 fn setup_fault(program: &Program, input: &str) -> Option<String> {
     let outcome = program.runner().run_cold(&job(input)).unwrap();

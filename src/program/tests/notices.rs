@@ -38,6 +38,9 @@ fn dynamic_linking_is_said_of_a_cached_build_too() {
 
 #[test]
 fn a_shim_that_does_not_build_is_said() {
+    if ran_alone() {
+        return;
+    }
     let folder = TempDir::new().unwrap();
     let script = "#!/bin/sh\ncase \"$*\" in *warm.c) exit 1;; esac\nexec gcc \"$@\"";
     let compiler = save(folder.path(), "compiler", script);
