@@ -15,7 +15,8 @@ pub(super) fn in_megabytes(bytes: u64) -> String {
 pub struct Limits {
     /// CPU time, summed over threads and child processes.
     pub time: Duration,
-    /// Peak resident memory in bytes, besides what a runtime takes for itself. The stack may grow as deep.
+    /// Peak resident memory in bytes, besides what a runtime takes for itself.
+    /// The stack may grow as deep.
     pub memory: u64,
     /// Bytes of standard output.
     pub output: u64,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{FailedRun, Obstacle};
+use super::{FailedRun, Hindrance};
 use crate::program::explain::{self, STACK_OVERFLOW};
 use crate::program::job::in_megabytes;
 use crate::program::process::{Chamber, Launch, Resource, hard_limit};
@@ -34,8 +34,8 @@ const ALLOCATION_SIGNS: [&str; 5] = [
     "can't start new thread",
 ];
 
-fn ceiling(what: &str, bytes: u64, option: char, line: Option<usize>) -> Obstacle {
-    Obstacle {
+fn ceiling(what: &str, bytes: u64, option: char, line: Option<usize>) -> Hindrance {
+    Hindrance {
         cause: format!(
             "ran out of {what}, because this system's hard limit (`ulimit -H{option}`) is only {}",
             in_megabytes(bytes)
@@ -45,7 +45,7 @@ fn ceiling(what: &str, bytes: u64, option: char, line: Option<usize>) -> Obstacl
     }
 }
 
-pub fn stack(run: &FailedRun) -> Result<Option<Obstacle>> {
+pub fn stack(run: &FailedRun) -> Result<Option<Hindrance>> {
     let Some(stack) = run.program.budget(run.job.limits).lowered_stack() else { return Ok(None) };
     let overflow = |line| Some(ceiling("stack", stack, 's', line));
     if crashed(run.outcome) && STACK_SIGNS.iter().any(|sign| run.said.contains(sign)) {
@@ -71,7 +71,7 @@ fn fills_the_stack(run: &FailedRun, stack: u64) -> Result<bool> {
     Ok(smaller.ending == SEGMENTATION_FAULT && saved > taken_away / 2)
 }
 
-pub fn address_space(run: &FailedRun) -> Option<Obstacle> {
+pub fn address_space(run: &FailedRun) -> Option<Hindrance> {
     if run.outcome.ending == Ending::Success {
         return None;
     }
@@ -88,7 +88,7 @@ pub fn address_space(run: &FailedRun) -> Option<Obstacle> {
     (cannot_start || (cannot_allocate && too_low)).then(|| ceiling("memory", hard, option, None))
 }
 
-pub fn file_size(run: &FailedRun) -> Option<Obstacle> {
+pub fn file_size(run: &FailedRun) -> Option<Hindrance> {
     let hard = hard_limit(Resource::Fsize).filter(|&hard| hard <= run.job.limits.output)?;
     // Some runtimes ignore the signal, and go on with their output cut short.
     let is_cut =

@@ -1,12 +1,12 @@
 //! A source file that was read as CP949, but was saved in some other encoding.
 
-use super::{FailedRun, Obstacle};
+use super::{FailedRun, Hindrance};
 use crate::program::Ending;
 
 /// Korean comments may hold a Chinese character now and then, but not one in this many.
 const FOREIGN_SHARE: usize = 4;
 
-pub fn misread(run: &FailedRun) -> Option<Obstacle> {
+pub fn misread(run: &FailedRun) -> Option<Hindrance> {
     let recipe = run.program.recipe();
     let guessed = recipe.guessed_text();
     // Misread text changes an answer only by being printed, or by being compared with the input.
@@ -22,7 +22,7 @@ pub fn misread(run: &FailedRun) -> Option<Obstacle> {
         None if mostly_korean => return None,
         None => guessed.first()?,
     };
-    Some(Obstacle {
+    Some(Hindrance {
         cause: "is not UTF-8, and its text does not look right when it is read as CP949 (Korean); \
                 it may be in GBK, Shift JIS or another encoding"
             .to_owned(),

@@ -22,7 +22,7 @@ struct FailedRun<'a> {
 }
 
 /// What stands in the way of judging a program.
-struct Obstacle {
+struct Hindrance {
     /// The rest of a sentence that starts with the file's name.
     cause: String,
     line: Option<usize>,
@@ -32,7 +32,7 @@ struct Obstacle {
 pub(super) fn fault(program: &Program, job: &Job, outcome: &Outcome) -> Result<Option<String>> {
     let said = String::from_utf8_lossy(&outcome.stderr_tail);
     let run = FailedRun { program, job, outcome, said };
-    let Some(Obstacle { cause, line, remedy }) = obstacle(&run)? else { return Ok(None) };
+    let Some(Hindrance { cause, line, remedy }) = hindrance(&run)? else { return Ok(None) };
     let cause = format!("{} {cause}", program.source().display());
     Ok(Some(match line {
         Some(_) => format!("{}\n{remedy}", Diagnosis::new(program, false, &cause, line)),
@@ -41,7 +41,7 @@ pub(super) fn fault(program: &Program, job: &Job, outcome: &Outcome) -> Result<O
 }
 
 /// Those that need no further run come first.
-fn obstacle(run: &FailedRun) -> Result<Option<Obstacle>> {
+fn hindrance(run: &FailedRun) -> Result<Option<Hindrance>> {
     let evident = ceilings::address_space(run)
         .or_else(|| ceilings::file_size(run))
         .or_else(|| packages::missing(run))

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 
 use super::file_names::{self, FileName};
-use super::{FailedRun, Obstacle, uncaught};
+use super::{FailedRun, Hindrance, uncaught};
 use crate::program::build::files_below;
 use crate::program::process::Chamber;
 use crate::program::{Ending, Job, Limits, Outcome, crashed};
@@ -60,7 +60,7 @@ impl Trace {
     }
 }
 
-pub fn in_place_of_streams(run: &FailedRun) -> Result<Option<Obstacle>> {
+pub fn in_place_of_streams(run: &FailedRun) -> Result<Option<Hindrance>> {
     let names = file_names::in_source(run.program.recipe());
     let may_have_written = printed_nothing(run.outcome) && run.outcome.ending == Ending::Success;
     if names.is_empty() && !may_have_written && absence(&run.said).is_none() {
@@ -86,17 +86,17 @@ pub fn in_place_of_streams(run: &FailedRun) -> Result<Option<Obstacle>> {
         Some((name, _)) => Some(FileName::find(name, &names)),
         None => touched_elsewhere.filter(|_| may_have_written).map(|(name, _)| name.clone()),
     };
-    Ok(obstacle(input, output))
+    Ok(hindrance(input, output))
 }
 
-fn obstacle(input: Option<FileName>, output: Option<FileName>) -> Option<Obstacle> {
+fn hindrance(input: Option<FileName>, output: Option<FileName>) -> Option<Hindrance> {
     let uses = match (&input, &output) {
         (Some(input), Some(output)) => format!("reads the file {input} and writes {output}"),
         (Some(input), None) => format!("opens the file {input}"),
         (None, Some(output)) => format!("writes its answer to the file {output}"),
         (None, None) => return None,
     };
-    Some(Obstacle {
+    Some(Hindrance {
         cause: format!("{uses}, but it is tested on standard input and standard output"),
         line: input.iter().chain(&output).find_map(|name| name.line),
         remedy: "use the standard streams, or open the files only when they exist".to_owned(),

@@ -1,6 +1,6 @@
 //! A package, class or library that is not installed.
 
-use super::{FailedRun, Obstacle, uncaught};
+use super::{FailedRun, Hindrance, uncaught};
 use crate::engine::display::printable;
 use crate::program::{crashed, lexer};
 
@@ -29,7 +29,7 @@ const SIGNS: [(&str, &str); 11] = [
 /// Java's words for a class that is there, but whose static initializer has thrown.
 const INITIALIZER_FAILED: &str = "Could not initialize class";
 
-pub fn missing(run: &FailedRun) -> Option<Obstacle> {
+pub fn missing(run: &FailedRun) -> Option<Hindrance> {
     let report = uncaught(&run.said).unwrap_or(&run.said);
     if !crashed(run.outcome) || report.contains(INITIALIZER_FAILED) {
         return None;
@@ -40,7 +40,7 @@ pub fn missing(run: &FailedRun) -> Option<Obstacle> {
         SIGNS.iter().find_map(|(sign, remedy)| Some((line, line.split_once(sign)?.1, *remedy)))
     })?;
     let complaint = printable(complaint.trim().as_bytes());
-    Some(Obstacle {
+    Some(Hindrance {
         cause: format!("needs something that this machine does not have: {complaint}"),
         line: lexer::words(rest).next().and_then(|name| first_mention(run, name)),
         remedy: remedy.to_owned(),

@@ -9,6 +9,7 @@ const { builtinModules } = require("node:module");
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
 const { is, isExtensible, keys: enumerableKeys } = Object;
 
+const REQUIRE = /require\s*\(\s*["'`](?:node:)?([\w/]+)/g;
 /** `.name =`, `.name +=`, `.name++` and the like. */
 const ASSIGNMENT = /\.\s*([\p{ID_Continue}$]+)\s*(?:[-+*/%&|^?]*=(?!=)|\+\+|--)/gu;
 /** Ways to change a property without naming it in such an assignment. */
@@ -76,8 +77,9 @@ class SharedObjects {
     const isReachable = (/** @type {string} */ name) =>
       words.has(name) || (indirect && isObject(getOwnPropertyDescriptor(globalThis, name)?.value));
     const globals = Object.getOwnPropertyNames(globalThis).filter(isReachable);
-    const modules = builtinModules.filter((name) => RegExp(`[:"'\`]${name}["'\`]\\s*\\)`).test(source));
-    const named = [...globals.map((name) => Reflect.get(globalThis, name)), ...modules.map(require)];
+    const required = Array.from(source.matchAll(REQUIRE), (match) => match[1]);
+    const modules = required.filter((name) => builtinModules.includes(name)).map(require);
+    const named = [...globals.map((name) => Reflect.get(globalThis, name)), ...modules];
     const prototypes = reflective ? named.map((object) => object?.prototype) : [];
     const objects = new Set([...named, ...prototypes].filter(isObject));
     // Node changes these itself, so only what the script assigns is put back.
