@@ -30,19 +30,7 @@ mod problem;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
-mod confirm;
-#[cfg(feature = "cli")]
-mod control;
-#[cfg(feature = "cli")]
-mod judge;
-#[cfg(feature = "cli")]
 mod program;
-#[cfg(feature = "cli")]
-mod referee;
-#[cfg(feature = "cli")]
-mod search;
-#[cfg(feature = "cli")]
-mod task;
 
 pub use input::case::{Case, InputError};
 pub use input::description::{Description, DescriptionError};

@@ -10,7 +10,7 @@ module.exports = [
     rules: { "no-var": "error", "prefer-const": "error", eqeqeq: "error" },
   },
   {
-    files: ["src/picture/*.js"],
+    files: ["src/cli/picture/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
 ];

@@ -7,10 +7,10 @@ use super::Status;
 use super::generate::write_test;
 use super::options::{ProblemOptions, RunOptions, SearchOptions};
 use super::output::{self, BAD, GOOD, counted, say, shown};
-use crate::control::{Progress, interrupt};
-use crate::referee::{Referee, Verdict, stored};
-use crate::search::cover::cover;
-use crate::task::Needs;
+use super::workshop::Workshop;
+use crate::engine::NewSolver;
+use crate::engine::cover::cover;
+use crate::problem::Needs;
 
 /// Write a small set of tests that fails every wrong solution, for problem setters
 #[derive(clap::Args)]
@@ -35,7 +35,8 @@ pub struct Cover {
 
 impl Cover {
     pub(super) fn run(self, json: bool) -> Result<Status> {
-        let (task, settings) = (self.problem.open(&self.run)?, self.search.settings(&self.run));
+        let task = self.problem.open(&self.run)?;
+        let settings = self.search.settings(&task, &self.run);
         let sources: Vec<_> = task
             .files
             .rejected
@@ -47,17 +48,15 @@ impl Cover {
             !sources.is_empty(),
             "there is no wrong solution to fail: name some, or put `rejected*` files in the problem folder"
         );
-        interrupt::listen()?;
-        let progress = Progress::new();
-        progress.say(|| "compiling".to_owned());
-        let cast = task.cast(Needs::ALL, &sources)?;
-        ensure!(
-            cast.reference.is_some(),
-            "the .out files need a reference; name one with --against"
-        );
-        let stored = stored::load(&mut Referee::new(&task, &cast))?;
-        let tests = cover(&task, &cast, &settings, &progress, stored.tests)?;
-        drop(progress);
+        let mut shop = Workshop::open(task, Needs::ALL, &sources)?;
+        let (solutions, shop) = (shop.solutions()?, &shop);
+        ensure!(shop.has_reference(), "the .out files need a reference; name one with --against");
+        let makers: Vec<_> =
+            solutions.iter().map(|solution| move || shop.solver(solution)).collect();
+        let makers: Vec<_> = makers.iter().map(|maker| maker as NewSolver).collect();
+        let engine = shop.engine();
+        let tests = cover(&engine, &makers, settings, shop.stored(&engine)?.0)?;
+        shop.progress.finish();
 
         std::fs::create_dir_all(&self.out)
             .with_context(|| format!("cannot create {}", shown(&self.out)))?;
@@ -65,10 +64,14 @@ impl Cover {
         let (mut lines, mut entries) = (Vec::new(), Vec::new());
         for (index, (test, verdicts)) in tests.iter().enumerate() {
             let path = self.out.join(format!("{}.in", index + 1));
-            write_test(&path, &test.input.text, test.expected.as_deref())?;
-            let failed =
-                || names.iter().zip(verdicts).filter(|(_, verdict)| **verdict != Verdict::Accepted);
-            let answer = if test.expected.is_some() {
+            write_test(&path, test.input.text(), test.answer.text())?;
+            let failed = || {
+                names
+                    .iter()
+                    .zip(verdicts)
+                    .filter_map(|(name, verdict)| Some((name, verdict.as_ref()?.code())))
+            };
+            let answer = if test.answer.text().is_some() {
                 ""
             } else {
                 ", too large for the reference to give a .out"
@@ -78,16 +81,13 @@ impl Cover {
                 shown(&path),
                 counted(test.input.size(), "value")
             ));
-            lines.extend(
-                failed().map(|(name, verdict)| format!("  {:<5} {name}", verdict.names().0)),
-            );
+            lines.extend(failed().map(|(name, verdict)| format!("  {verdict:<5} {name}")));
             let fails: serde_json::Map<_, _> =
                 failed().map(|(name, verdict)| (name.clone(), json!(verdict))).collect();
             entries.push(json!({ "input": path.to_string_lossy(), "values": test.input.size(), "fails": fails }));
         }
-        let survives = |solution: &usize| {
-            tests.iter().all(|(_, verdicts)| verdicts[*solution] == Verdict::Accepted)
-        };
+        let survives =
+            |solution: &usize| tests.iter().all(|(_, verdicts)| verdicts[*solution].is_none());
         let survivors: Vec<&str> =
             (0..names.len()).filter(survives).map(|solution| &*names[solution]).collect();
         lines.push(match &survivors[..] {

@@ -1,16 +1,16 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::Status;
 use super::options::{ProblemOptions, RunOptions, seed_or_random};
-use super::output::{self, counted, lossy, note, say, shown, warn};
-use crate::control::{Progress, interrupt};
+use super::output::{self, counted, lossy, note, read_file, say, shown, warn};
+use super::workshop::Workshop;
 use crate::engine::fixture::write_new;
-use crate::judge::TestSet;
-use crate::referee::{Input, Oracle, Referee, Warmth, stored};
-use crate::task::{Needs, Task};
+use crate::engine::test_set::{Sizes, TestSet};
+use crate::engine::{Answer, Judge};
+use crate::problem::{Needs, Task};
 
 /// Print a case, or write a set of tests
 #[derive(clap::Args)]
@@ -42,93 +42,87 @@ pub struct Generate {
 impl Generate {
     pub(super) fn run(self, json: bool) -> Result<Status> {
         let task = self.problem.open(&RunOptions::default())?;
-        let print = |input: &Input, seed: Option<u64>| {
-            if json {
-                output::json(&json!({ "seed": seed, "input": lossy(&input.text) }))
-            } else {
-                output::data(&input.text)
-            }
-            .map(|()| Status::Passed)
+        let print = |text: &[u8], seed: Option<u64>| match json {
+            true => output::json(&json!({ "seed": seed, "input": lossy(text) })),
+            false => output::data(text),
         };
         if let Some(artifact) = &self.bytes {
-            return print(&decode(&task, artifact)?, None);
+            return print(&decode(&task, artifact)?, None).map(|()| Status::Passed);
         }
-        anyhow::ensure!(
+        ensure!(
             !self.max || task.own_generator().is_some(),
             "--max needs a description to generate from"
         );
-        interrupt::listen()?;
         let needs = Needs {
             reference: self.out.is_some(),
             generators: !self.max,
             validator: true,
             checker: false,
         };
-        let (cast, seed) = (task.cast(needs, &[])?, seed_or_random(self.seed));
-        let mut referee = Referee::new(&task, &cast);
-        let mut set = TestSet::new(&referee, seed);
-        set.only_largest = self.max;
-        let status = match &self.out {
-            Some(folder) => self.write(&mut referee, &mut set, folder, seed, json),
-            None => {
-                let input = set.next(&mut referee)?.context("found no case")?;
-                self.seed.is_none().then(|| note(format_args!("seed {seed}")));
-                print(&input, Some(seed))
-            }
-        };
+        let (shop, seed) = (Workshop::open(task, needs, &[])?, seed_or_random(self.seed));
+        let engine = shop.engine();
+        let (mut judge, mut set) =
+            (Judge::new(&engine), TestSet::new(&engine, shop.task.own_generator(), seed));
+        if self.max {
+            set.sizes = Sizes::Largest;
+        }
+        if let Some(folder) = &self.out {
+            self.write(&shop, &mut judge, &mut set, folder, seed, json)?;
+        } else {
+            let input = set.next(&mut judge)?.context("found no case")?;
+            shop.progress.finish();
+            self.seed.is_none().then(|| note(format_args!("seed {seed}")));
+            print(input.text(), Some(seed))?;
+        }
         if set.capped {
             warn(
                 "the description allows more, but a generated case has at most ten million values",
             );
         }
-        status
+        Ok(Status::Passed)
     }
 
     fn write(
         &self,
-        referee: &mut Referee,
+        shop: &Workshop,
+        judge: &mut Judge,
         set: &mut TestSet,
         folder: &Path,
         seed: u64,
         json: bool,
-    ) -> Result<Status> {
-        let (progress, oracle) = (Progress::new(), Oracle::patient(referee.task, referee.cast));
-        oracle.explore(referee, std::time::Duration::MAX)?;
+    ) -> Result<()> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", shown(folder)))?;
-        let (mut files, mut answers) = (Vec::new(), 0);
-        while let Some(input) = if files.len() < self.count { set.next(referee)? } else { None } {
-            progress.say(|| format!("writing case {} of {}", files.len() + 1, self.count));
-            let answer = oracle.answer(referee, &input, Warmth::Cold)?;
-            let path = folder.join(format!(
-                "{:0width$}.in",
-                files.len() + 1,
-                width = self.count.to_string().len()
-            ));
-            write_test(&path, &input.text, answer.as_deref())?;
+        let (mut files, mut answers, width) = (Vec::new(), 0, self.count.to_string().len());
+        while files.len() < self.count
+            && let Some(input) = set.next(judge)?
+        {
+            shop.progress.say(|| format!("writing case {} of {}", files.len() + 1, self.count));
+            let answer = match judge.answer_test(&input)? {
+                Answer::Computed(text, effort) => {
+                    judge.too_quick(&input, effort)?.is_none().then_some(text)
+                }
+                _ => None,
+            };
+            let path = folder.join(format!("{:0width$}.in", files.len() + 1));
+            write_test(&path, input.text(), answer.as_deref())?;
             answers += usize::from(answer.is_some());
             files.push(path.to_string_lossy().into_owned());
         }
-        drop(progress);
+        shop.progress.finish();
+        judge.ensure_reference_works()?;
         if files.len() < self.count {
             warn(format_args!("found only {}", counted(files.len(), "distinct case")));
         }
-        if answers < files.len() && referee.compares() {
-            warn(format_args!(
-                "the reference could not answer {}, which have no .out",
-                counted(files.len() - answers, "case")
-            ));
+        if answers < files.len() && shop.has_reference() {
+            let unanswered = counted(files.len() - answers, "case");
+            warn(format_args!("the reference could not answer {unanswered}, which have no .out"));
         }
-        match json {
-            true => output::json(&json!({ "seed": seed, "files": files, "answers": answers })),
-            false => say(format_args!(
-                "Wrote {} and {} to {} (seed {seed}).",
-                counted(files.len(), "case"),
-                counted(answers, "answer"),
-                shown(folder)
-            )),
+        if json {
+            return output::json(&json!({ "seed": seed, "files": files, "answers": answers }));
         }
-        .map(|()| Status::Passed)
+        let (cases, answers) = (counted(files.len(), "case"), counted(answers, "answer"));
+        say(format_args!("Wrote {cases} and {answers} to {} (seed {seed}).", shown(folder)))
     }
 }
 
@@ -138,8 +132,8 @@ pub fn write_test(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()
     Ok(answer.map_or(Ok(()), |answer| write_new(&path.with_extension("out"), answer))?)
 }
 
-fn decode(task: &Task, artifact: &Path) -> Result<Input> {
+fn decode(task: &Task, artifact: &Path) -> Result<Vec<u8>> {
     let generator = task.generator.as_ref().context("--bytes needs a description")?;
-    let case = generator.any(arbitrary::Unstructured::new(&stored::read_file(artifact)?));
-    Ok(case.ok().with_context(|| format!("the generator discards {}", shown(artifact)))?.into())
+    let case = generator.any(arbitrary::Unstructured::new(&read_file(artifact)?));
+    Ok(case.ok().with_context(|| format!("the generator discards {}", shown(artifact)))?.to_bytes())
 }

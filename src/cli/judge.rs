@@ -4,22 +4,26 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::Status;
 use super::options::{ProblemOptions, RunOptions};
-use super::output::{self, BAD, GOOD, HEADING, counted, grouped, say, shown, warn};
-use crate::control::{Progress, interrupt};
-use crate::engine::display::clipped;
-use crate::judge::{Exam, Mark, Row};
+use super::output::{self, BAD, GOOD, HEADING, WARN, counted, grouped, say, shown};
+use super::workshop::Workshop;
+use super::{Status, report};
+use crate::engine::display::{clipped, printable};
+use crate::engine::grade::{Graded, Grader, Mark, is_enough};
+use crate::engine::test_set::TestSet;
+use crate::engine::{Finding, NewSolver, Setup, Verdict};
+use crate::problem::{Needs, Runnable};
 use crate::program::MB;
-use crate::referee::{Referee, Verdict, stored};
-use crate::task::{Needs, Solver};
+
+const NOT_JUDGED: &str = "not judged";
+const INCONCLUSIVE: &str = "INCONCLUSIVE";
 
 /// Judge solutions offline, on the stored cases and a fixed generated set
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   banrye judge cheese my.cpp
   banrye judge testcase/boj/1000 class/*.py")]
-pub struct Judge {
+pub struct JudgeCommand {
     #[command(flatten)]
     problem: ProblemOptions,
     /// Source files or executables; several are shown as a table
@@ -38,109 +42,118 @@ pub struct Judge {
 /// One solution's marks, or why it did not build.
 struct Sheet<'a> {
     name: String,
-    marks: Result<Vec<(&'a Row, &'a Mark)>, String>,
+    marks: Result<Vec<(&'a Graded, &'a Mark)>, String>,
+    /// Whether enough was judged to accept it, if nothing failed.
+    is_enough: bool,
 }
 
-impl Judge {
+impl JudgeCommand {
     pub(super) fn run(self, json: bool) -> Result<Status> {
         let task = self.problem.open(&self.run)?;
-        interrupt::listen()?;
-        let progress = Progress::new();
-        progress.say(|| "compiling".to_owned());
-        let sources: Vec<_> = self.solutions.iter().map(|path| task.solution(path)).collect();
-        let (cast, mut built) = task.cast_leniently(Needs::ALL, &sources)?;
-        if built.iter().all(Result::is_err) {
-            built.swap_remove(0)?;
+        let files: Vec<_> = self.solutions.iter().map(|path| task.solution(path)).collect();
+        let mut shop = Workshop::open(task, Needs::ALL, &files)?;
+        if shop.solutions.iter().all(Result::is_err) {
+            shop.solutions()?;
         }
-        let solutions: Vec<&Solver> = built.iter().flatten().collect();
-        let stored = stored::load(&mut Referee::new(&task, &cast))?;
-        let exam = Exam {
-            task: &task,
-            cast: &cast,
-            solutions: &solutions,
-            jobs: self.run.jobs(),
-            progress: &progress,
-        };
-        let rows = exam.run(&stored.tests, self.seed, self.cases)?;
-        drop(progress);
-        stored.stale.iter().for_each(|why| warn(format_args!("stale fixture, left out: {why}")));
+        let rows = self.grade(&shop)?;
+        shop.progress.finish();
 
         let mut columns = 0..;
-        let sheet = |(path, built): (&PathBuf, &Result<Solver>)| {
-            let column = built
-                .as_ref()
-                .map(|_| columns.next().unwrap_or_default())
-                .map_err(|error| format!("{error:#}"));
+        let sheet = |(path, built): (&PathBuf, &Result<_>)| {
+            let marks = built.as_ref().map_err(|error| format!("{error:#}")).map(|_| {
+                let column = columns.next().unwrap_or_default();
+                rows.iter()
+                    .filter_map(|row| Some((row, row.marks[column].as_ref()?)))
+                    .collect::<Vec<_>>()
+            });
+            let all: Vec<&Mark> = marks.iter().flatten().map(|(_, mark)| *mark).collect();
             Sheet {
                 name: shown(path),
-                marks: column.map(|column| {
-                    rows.iter().filter_map(|row| Some((row, row.marks[column].as_ref()?))).collect()
-                }),
+                is_enough: is_enough(&all, shop.checks_answers(), self.cases),
+                marks,
             }
         };
-        let sheets: Vec<Sheet> = self.solutions.iter().zip(&built).map(sheet).collect();
-        let compared = rows.iter().filter(|row| row.is_compared).count();
+        let sheets: Vec<Sheet> = self.solutions.iter().zip(&shop.solutions).map(sheet).collect();
+        let verdicts = || sheets.iter().map(Sheet::verdict).filter(|verdict| *verdict != "AC");
+        let verdict = verdicts().min_by_key(|verdict| *verdict == INCONCLUSIVE).unwrap_or("AC");
+        let summary = |mut summary: Value| {
+            let is_compared =
+                |row: &&Graded| row.marks.iter().flatten().any(|mark| mark.result.is_ok());
+            summary["compared"] = rows.iter().filter(is_compared).count().into();
+            (summary["seed"], summary["cases"]) = (self.seed.into(), rows.len().into());
+            output::json(&summary)
+        };
         match (&sheets[..], json) {
-            ([only], true) => output::json(&self.summary(only.to_json(), rows.len(), compared))?,
-            (_, true) => {
-                let verdict = sheets
-                    .iter()
-                    .map(Sheet::verdict)
-                    .find(|verdict| *verdict != "AC")
-                    .unwrap_or("AC");
-                let all = json!({ "verdict": verdict, "solutions": sheets.iter().map(Sheet::to_json).collect::<Vec<_>>() });
-                output::json(&self.summary(all, rows.len(), compared))?;
-            }
-            ([only], false) => self.print_tests(only, rows.len())?,
-            (_, false) => print_solutions(&sheets, rows.len(), self.seed)?,
-        }
-        if compared < rows.len() {
-            warn(format_args!(
-                "{} of {} had no answer to compare with, and tested only crashes and limits",
-                rows.len() - compared,
-                counted(rows.len(), "test")
-            ));
-        }
-        Ok(Status::passed_if(sheets.iter().all(|sheet| sheet.verdict() == "AC")))
+            ([only], true) => summary(only.to_json()),
+            (_, true) => summary(
+                json!({ "verdict": verdict, "solutions": Vec::from_iter(sheets.iter().map(Sheet::to_json)) }),
+            ),
+            ([only], false) => self.print_tests(only, rows.len()),
+            (_, false) => print_solutions(&sheets, rows.len(), self.seed),
+        }?;
+        Ok(if verdict == INCONCLUSIVE {
+            Status::Inconclusive
+        } else {
+            Status::passed_if(verdict == "AC")
+        })
     }
 
-    fn summary(&self, mut summary: Value, cases: usize, compared: usize) -> Value {
-        (summary["seed"], summary["cases"], summary["compared"]) =
-            (self.seed.into(), cases.into(), compared.into());
-        summary
+    fn grade(&self, shop: &Workshop) -> Result<Vec<Graded>> {
+        let solutions = shop.solutions.iter().flatten().cloned().map(Runnable::Program);
+        let makers: Vec<_> = solutions.map(|solution| move || shop.solver(&solution)).collect();
+        let makers: Vec<_> = makers.iter().map(|maker| maker as NewSolver).collect();
+        let (engine, describe) =
+            (shop.engine(), |finding: &Finding| report::one_line(shop, finding));
+        let (stored, _) = shop.stored(&engine)?;
+        let mut set = TestSet::new(&engine, shop.task.own_generator(), self.seed);
+        Grader::new(&engine, &makers, &describe).run(&stored, &mut set, self.cases, self.run.jobs())
     }
 
     fn print_tests(&self, sheet: &Sheet, tests: usize) -> Result<()> {
-        let line = |&(row, mark): &(&Row, &Mark)| {
-            let remark =
-                mark.detail.as_deref().unwrap_or(if row.is_compared { "" } else { "not compared" });
+        let line = |&(row, mark): &(&Graded, &Mark)| {
+            let remark = clipped(&detail(mark).unwrap_or_default(), 70);
             [
                 row.name.clone(),
-                mark.verdict.names().0.into(),
+                code(mark).into(),
                 milliseconds(mark),
                 megabytes(mark),
                 grouped(row.values),
-                clipped(remark, 70),
+                remark,
             ]
         };
         say(table(
             ["Test", "Verdict", "Time", "Memory", "Values", ""],
             sheet.marks().iter().map(line),
         ))?;
-        let [_, _, passed, time, memory, _] = sheet.line(tests);
-        let Some((row, mark)) = sheet.first_failure() else {
-            return say(format_args!(
-                "\n{GOOD}Accepted{GOOD:#}: {passed} tests passed, at most {time} and {memory} (seed {}).",
-                self.seed
-            ));
-        };
+        let ([_, _, passed, time, memory, _], seed) = (sheet.line(tests), self.seed);
         let stress = self.problem.command_line(&self.run, "stress", Some(&self.solutions[0]), &[]);
-        let verdict = mark.verdict.names().1;
-        say(format_args!(
-            "\n{BAD}{verdict}{BAD:#} on {}: {passed} tests passed (seed {}). For a small counterexample, run:\n  {stress}",
-            row.name, self.seed
-        ))
+        let unjudged = sheet.marks().iter().filter(|(_, mark)| mark.result.is_err()).count();
+        let rest = if unjudged > 0 { format!(" and {unjudged} not judged") } else { String::new() };
+        let usage = format!("at most {time} and {memory} (seed {seed})");
+        say(match sheet.first_failure() {
+            Some((row, verdict)) => format!(
+                "\n{BAD}{}{BAD:#} on {}: {passed} tests passed{rest} (seed {seed}). For a small counterexample, run:\n  {stress}",
+                verdict.words(),
+                row.name
+            ),
+            None if !sheet.is_enough => format!(
+                "\n{WARN}Inconclusive{WARN:#}: {passed} tests passed{rest} (seed {seed}). For the reason in full, run:\n  {stress}"
+            ),
+            None if sheet.passed() == 0 => format!(
+                "\n{GOOD}Accepted{GOOD:#}: no crash or limit in {}, {usage}; answers were not checked.",
+                counted(tests, "test")
+            ),
+            None => format!("\n{GOOD}Accepted{GOOD:#}: {passed} tests passed{rest}, {usage}."),
+        })
     }
+}
+
+fn code(mark: &Mark) -> &'static str {
+    mark.result.as_ref().map_or(NOT_JUDGED, |verdict| verdict.map_or("AC", Verdict::code))
+}
+
+fn detail(mark: &Mark) -> Option<String> {
+    mark.result.as_ref().err().map(ToString::to_string).or(mark.detail.clone())
 }
 
 fn print_solutions(sheets: &[Sheet], tests: usize, seed: u64) -> Result<()> {
@@ -156,29 +169,32 @@ fn print_solutions(sheets: &[Sheet], tests: usize, seed: u64) -> Result<()> {
     sheets
         .iter()
         .filter_map(|sheet| sheet.marks.as_ref().err())
-        .for_each(|error| output::note(crate::engine::display::printable(error.as_bytes())));
+        .for_each(|error| output::note(printable(error.as_bytes())));
     Ok(())
 }
 
 impl Sheet<'_> {
-    fn marks(&self) -> &[(&Row, &Mark)] {
+    fn marks(&self) -> &[(&Graded, &Mark)] {
         self.marks.as_deref().unwrap_or_default()
     }
 
-    fn first_failure(&self) -> Option<(&Row, &Mark)> {
-        self.marks().iter().copied().find(|(_, mark)| mark.verdict != Verdict::Accepted)
+    /// Layout stands only if nothing worse is found.
+    fn first_failure(&self) -> Option<(&Graded, Verdict)> {
+        let failures = self.marks().iter().filter_map(|&(row, mark)| Some((row, mark.verdict()?)));
+        failures.min_by_key(|(_, verdict)| *verdict == Verdict::PresentationError)
     }
 
     fn verdict(&self) -> &'static str {
-        if self.marks.is_err() {
-            "CE"
-        } else {
-            self.first_failure().map_or(Verdict::Accepted, |(_, mark)| mark.verdict).names().0
+        match self.first_failure() {
+            _ if self.marks.is_err() => "CE",
+            Some((_, verdict)) => verdict.code(),
+            None if self.is_enough => "AC",
+            None => INCONCLUSIVE,
         }
     }
 
     fn passed(&self) -> usize {
-        self.marks().iter().filter(|(_, mark)| mark.verdict == Verdict::Accepted).count()
+        self.marks().iter().filter(|(_, mark)| matches!(mark.result, Ok(None))).count()
     }
 
     fn line(&self, tests: usize) -> [String; 6] {
@@ -197,10 +213,15 @@ impl Sheet<'_> {
     }
 
     fn to_json(&self) -> Value {
-        let test = |(row, mark): &(&Row, &Mark)| {
+        let test = |(row, mark): &(&Graded, &Mark)| {
             json!({
-                "name": row.name, "verdict": mark.verdict, "seconds": mark.time.as_secs_f64(), "megabytes": mark.memory.map(in_megabytes),
-                "values": row.values, "compared": row.is_compared, "detail": mark.detail,
+                "name": row.name,
+                "verdict": code(mark),
+                "seconds": mark.time.as_secs_f64(),
+                "megabytes": mark.memory.map(in_megabytes),
+                "values": row.values,
+                "compared": mark.result.is_ok(),
+                "detail": detail(mark),
             })
         };
         let tests: Vec<_> = self.marks().iter().map(test).collect();
@@ -228,7 +249,11 @@ fn table(headings: [&str; 6], rows: impl Iterator<Item = [String; 6]>) -> String
     let line = |(index, row): (usize, &[String; 6])| {
         let cell = |(column, text): (usize, &String)| {
             let padding = " ".repeat(widths[column] - text.width());
-            let verdict = if text == "AC" { GOOD } else { BAD };
+            let verdict = match text.as_str() {
+                "AC" => GOOD,
+                NOT_JUDGED | INCONCLUSIVE => WARN,
+                _ => BAD,
+            };
             let style = if index == 0 {
                 HEADING
             } else if column == 1 {

@@ -2,25 +2,26 @@
 
 mod cover;
 mod generate;
+mod interrupt;
 mod judge;
 mod new;
 mod options;
 mod output;
 pub(crate) mod picture;
+mod progress;
 mod report;
 mod show;
 mod shrink;
 mod solve;
 mod stress;
 mod validate;
+mod workshop;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{BAD, say};
-
-use crate::control::interrupt;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +30,7 @@ Examples:
   banrye judge testcase/boj/1000 Main.java               a problem folder, as an offline judge
   banrye new sum && banrye stress sum sum/solution.py    start from an example
 
-Exit status: 0 passed, 1 the thing under test failed, 2 could not run.";
+Exit status: 0 passed, 1 the thing under test failed, 2 could not run, 3 inconclusive.";
 
 /// Finds the smallest input on which an online-judge solution is wrong
 #[derive(Parser)]
@@ -45,7 +46,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Stress(stress::Stress),
-    Judge(judge::Judge),
+    Judge(judge::JudgeCommand),
     Gen(generate::Generate),
     Solve(solve::Solve),
     Validate(validate::Validate),
@@ -67,6 +68,7 @@ enum Command {
 enum Status {
     Passed,
     Failed,
+    Inconclusive,
     Interrupted,
 }
 
@@ -82,8 +84,14 @@ pub fn main() -> ExitCode {
     match run(command, json) {
         Ok(Status::Passed) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::from(1),
+        Ok(Status::Inconclusive) => ExitCode::from(3),
         Ok(Status::Interrupted) => ExitCode::from(interrupt::INTERRUPTED),
-        Err(_) if interrupt::is_requested() => ExitCode::from(interrupt::INTERRUPTED),
+        Err(_) if interrupt::is_requested() => {
+            if json {
+                let _ = output::json(&serde_json::json!({ "verdict": "INTERRUPTED" }));
+            }
+            ExitCode::from(interrupt::INTERRUPTED)
+        }
         Err(error) => {
             let message = crate::engine::display::printable(format!("{error:#}").as_bytes());
             output::note(format_args!("{BAD}error:{BAD:#} {message}"));

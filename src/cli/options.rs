@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
+use crate::engine::compare::{Spacing, Unordered};
+use crate::engine::search::{Settings, Shard};
+use crate::problem::{Overrides, Task};
 use crate::program::MB;
-use crate::search::{Settings, Shard, Technique};
-use crate::task::{Overrides, Task};
 
 #[derive(Args)]
 pub struct ProblemOptions {
@@ -27,9 +28,9 @@ pub struct ProblemOptions {
     /// A program for several right answers, run as `checker INPUT OUTPUT ANSWER`
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     checker: Option<PathBuf>,
-    /// Accept decimals within this absolute or relative error
-    #[arg(long, value_name = "ERROR", value_parser = tolerance, help_heading = "Problem")]
-    tolerance: Option<f64>,
+    /// Believe the reference even where it seems to overflow, crash or give up
+    #[arg(long, help_heading = "Problem")]
+    trust_reference: bool,
     /// More constraints on generated cases, such as "R <= 8, C <= 8"
     #[arg(
         long = "where",
@@ -38,6 +39,21 @@ pub struct ProblemOptions {
         help_heading = "Problem"
     )]
     conditions: Vec<String>,
+    /// A judge's comparison, allowances and compiler flags: boj, codeforces, atcoder or kattis
+    #[arg(long, value_name = "NAME", help_heading = "Comparing")]
+    site: Option<String>,
+    /// Which white space counts [default: the site's, or lines if the answer has a layout of its own]
+    #[arg(long, value_name = "tokens|lines|exact", help_heading = "Comparing")]
+    compare: Option<Spacing>,
+    /// Accept upper case for lower case, and the reverse
+    #[arg(long, help_heading = "Comparing")]
+    ignore_case: bool,
+    /// Accept the lines, or the tokens, in any order
+    #[arg(long, value_name = "lines|tokens", help_heading = "Comparing")]
+    unordered: Option<Unordered>,
+    /// Accept decimals within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = tolerance, help_heading = "Comparing")]
+    tolerance: Option<f64>,
 }
 
 #[derive(Args, Default)]
@@ -52,7 +68,7 @@ pub struct RunOptions {
     /// Where counterexamples are kept [default: fixtures/PROBLEM]
     #[arg(long, value_name = "DIR")]
     fixtures: Option<PathBuf>,
-    /// Start a fresh process for every case
+    /// Start a new process for every case
     #[arg(long)]
     cold: bool,
     /// Run the solution with sanitizers, to catch undefined behaviour that prints the right answer
@@ -71,15 +87,12 @@ pub struct SearchOptions {
     /// Stop after this many cases; 0 only replays the stored ones
     #[arg(long, value_name = "N", help_heading = "Search")]
     cases: Option<u64>,
-    /// Stop after this long [default: 10, unless --cases is given]
+    /// Stop after this long [default: 10, or up to 60 if too little was checked; no limit with --cases]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Search")]
     time: Option<Duration>,
     /// Search this machine's share, from 1/N to N/N
     #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Search")]
     shard: Option<Shard>,
-    /// Switch techniques off, to measure what they are worth
-    #[arg(long, value_delimiter = ',', hide = true)]
-    without: Vec<Technique>,
     #[command(flatten)]
     shrink: ShrinkOptions,
 }
@@ -88,7 +101,7 @@ pub struct SearchOptions {
 pub struct ShrinkOptions {
     /// Stop shrinking after this long, with the best so far
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "30", help_heading = "Search")]
-    shrink_time: Duration,
+    pub shrink_time: Duration,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -106,10 +119,13 @@ fn positive_seconds(text: &str) -> Result<Duration, String> {
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|error: &f64| error.is_finite() && *error >= 0.0)
-        .ok_or("expected a number such as 1e-6".into())
+    match text.parse::<f64>() {
+        Ok(error) if (0.0..1.0).contains(&error) => Ok(error),
+        Ok(error) if error > 1.0 && error.is_finite() => {
+            Err(format!("that would accept nearly any answer; did you mean {:e}?", 1.0 / error))
+        }
+        _ => Err("expected a number below 1, such as 1e-6".into()),
+    }
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
@@ -135,7 +151,12 @@ impl ProblemOptions {
             validator: self.validator.clone(),
             checker: self.checker.clone(),
             conditions: self.conditions.clone(),
+            site: self.site.clone(),
+            spacing: self.compare,
+            ignore_case: self.ignore_case,
+            unordered: self.unordered,
             tolerance: self.tolerance,
+            trusts_reference: self.trust_reference,
             time_limit: run.time_limit,
             memory_limit: run.memory_limit.map(|megabytes| megabytes * MB),
             fixtures: run.fixtures.clone(),
@@ -165,6 +186,9 @@ impl ProblemOptions {
             ("--generator", self.generator.as_deref().map(path)),
             ("--validator", self.validator.as_deref().map(path)),
             ("--checker", self.checker.as_deref().map(path)),
+            ("--site", text(self.site.clone())),
+            ("--compare", text(self.compare.map(|spacing| spacing.to_string()))),
+            ("--unordered", text(self.unordered.map(|parts| parts.to_string()))),
             ("--tolerance", text(self.tolerance.map(|tolerance| format!("{tolerance:e}")))),
             ("--time-limit", text(run.time_limit.map(|limit| limit.as_secs_f64().to_string()))),
             ("--memory-limit", text(run.memory_limit.map(|limit| limit.to_string()))),
@@ -179,9 +203,13 @@ impl ProblemOptions {
                 .filter_map(|(name, value)| Some([name.into(), value?]))
                 .flatten(),
         );
-        words.extend(
-            run.sanitize.then_some(&"--sanitize").into_iter().chain(more).map(OsString::from),
-        );
+        let switches = [
+            ("--ignore-case", self.ignore_case),
+            ("--trust-reference", self.trust_reference),
+            ("--sanitize", run.sanitize),
+        ];
+        let switches = switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name);
+        words.extend(switches.chain(more).map(OsString::from));
         words.iter().map(|word| quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
     }
 }
@@ -205,37 +233,24 @@ fn quoted(word: &str) -> String {
 
 impl RunOptions {
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(crate::control::parallel::cores, usize::from)
-    }
-}
-
-impl ShrinkOptions {
-    /// For a command that does not search.
-    pub fn settings(&self, run: &RunOptions) -> Settings {
-        let shard = Shard { index: 0, count: 1 };
-        Settings {
-            seed: 0,
-            cases: Some(0),
-            time: None,
-            shrink_time: self.shrink_time,
-            jobs: run.jobs(),
-            shard,
-            without: Vec::new(),
-        }
+        self.jobs.map_or_else(crate::engine::parallel::cores, usize::from)
     }
 }
 
 impl SearchOptions {
-    pub fn settings(&self, run: &RunOptions) -> Settings {
-        let rest = self.shrink.settings(run);
-        let time = self.time.or(self.cases.is_none().then_some(Duration::from_secs(10)));
+    pub fn settings(&self, task: &Task, run: &RunOptions) -> Settings {
+        const TIME: Duration = Duration::from_secs(10);
+        const OVERTIME: Duration = Duration::from_secs(60);
+        let has_no_limit = self.time.is_none() && self.cases.is_none();
         Settings {
             seed: seed_or_random(self.seed),
             cases: self.cases,
-            time,
-            shard: self.shard.unwrap_or(rest.shard),
-            without: self.without.clone(),
-            ..rest
+            time: self.time.or(has_no_limit.then_some(TIME)),
+            overtime: has_no_limit.then_some(OVERTIME),
+            shrink_time: self.shrink.shrink_time,
+            workers: run.jobs(),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            strategy: task.strategy(),
         }
     }
 }

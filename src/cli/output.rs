@@ -8,7 +8,6 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 
 use crate::engine::display::printable;
-use crate::referee::stored::read_file;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -77,6 +76,10 @@ pub fn indented(text: &str) -> String {
         .map(|line| format!("  {line}").trim_end().to_owned())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// The name and content of each file, or of standard input if there is none.

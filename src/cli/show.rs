@@ -8,8 +8,8 @@ use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, counted, say, shown};
 use crate::cli::picture::{self, Page, Picture};
 use crate::engine::display::excerpt;
-use crate::input::case::Case;
-use crate::task::Task;
+use crate::input::case::{Case, decoded};
+use crate::problem::Task;
 
 /// Draw a case: its grids, trees and graphs, or a built-in problem step by step
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ impl Show {
             .context("drawing needs a description, and there is no input.spec")?;
         let (name, bytes) =
             output::inputs(self.file.as_slice()).next().context("there is no input")??;
-        let case = description.read(&bytes).map_err(|error| anyhow!("{name}:{error}"))?;
+        let case = description.read(&decoded(bytes)).map_err(|error| anyhow!("{name}:{error}"))?;
         let (input, pictures) = (case.to_bytes(), pictures(&task, &case));
         let answer =
             task.builtin.as_ref().and_then(|(_, problem)| problem.solution.call(&case).ok());

@@ -1,17 +1,20 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
+use super::Status;
 use super::options::{ProblemOptions, RunOptions, ShrinkOptions};
-use super::output::{self, say};
-use super::{Status, report};
-use crate::confirm::Finding;
-use crate::control::{Progress, interrupt};
-use crate::program::Ending;
-use crate::referee::{GENEROUS, Player, Referee, Verdict, Warmth, stored};
-use crate::search::Search;
-use crate::task::Needs;
+use super::output::{self, WARN, say};
+use super::report::{self, Delivery};
+use super::workshop::Workshop;
+use crate::engine::settle::{Diligence, Settled};
+use crate::engine::{Ask, Judge, Judgement, Start, Terms, Unjudged};
+use crate::problem::Needs;
+
+/// What the reference gets for an input that the user has chosen.
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Shrink a failing input that you already have
 #[derive(clap::Args)]
@@ -34,72 +37,88 @@ pub struct Shrink {
 
 impl Shrink {
     pub(super) fn run(self, json: bool) -> Result<Status> {
-        let (task, settings) = (self.problem.open(&self.run)?, self.shrink.settings(&self.run));
+        let task = self.problem.open(&self.run)?;
         let (name, bytes) = output::inputs(std::slice::from_ref(&self.file))
             .next()
             .context("there is no input")??;
         // Before anything is compiled, so that a bad file is refused at once.
-        task.description
-            .as_ref()
-            .map(|description| description.read(&bytes))
-            .transpose()
-            .map_err(|error| anyhow!("{name}:{error}"))?;
+        task.read(bytes.clone()).map_err(|error| anyhow!("{name}:{error}"))?;
         ensure!(
             task.description.is_some() || task.files.validator.is_some(),
             "shrinking needs an input.spec or a validator, to tell which inputs are valid"
         );
-        interrupt::listen()?;
-        let progress = Progress::new();
-        progress.say(|| "compiling".to_owned());
-        let cast =
-            task.cast(Needs { generators: false, ..Needs::ALL }, &[task.solution(&self.solution)])?;
-        let mut referee = Referee::new(&task, &cast);
-        let input = stored::admit(&mut referee, &name, bytes)?.map_err(|why| anyhow!(why))?;
+        let files = [task.solution(&self.solution)];
+        let mut shop = Workshop::open(task, Needs { generators: false, ..Needs::ALL }, &files)?;
+        let solution = shop.solutions()?.remove(0);
+        let (engine, mut solution) = (shop.engine(), shop.solver(&solution));
+        let mut judge = Judge::new(&engine);
+        let input = judge
+            .admit(shop.task.description.as_ref(), &name, bytes)?
+            .map_err(|why| anyhow!(why))?;
+        // The samples come first here too: they catch most wrong references.
+        shop.stored(&engine)?;
 
-        progress.say(|| format!("running {name}"));
-        let answer = referee.answer(&input, GENEROUS.time, Warmth::Cold)?;
-        let expected = answer
-            .as_ref()
-            .filter(|answer| answer.ending == Ending::Success)
-            .map(|answer| answer.stdout.clone());
-        let trial = referee.judge(
-            &mut Player::solution(&task, &cast.solutions[0]),
-            &input,
-            expected.as_deref(),
-            Warmth::Cold,
-        )?;
-        let mut summary = json!({ "verdict": Verdict::Accepted });
-        if !trial.failed() {
-            drop(progress);
-            if let Some(answer) = answer.as_ref().filter(|_| expected.is_none()) {
-                anyhow::bail!("the reference gives no answer for {name}: {}", answer.ending);
-            }
-            let how =
-                if expected.is_some() { "passes" } else { "does not crash or exceed a limit on" };
-            return if json {
-                output::json(&summary)
-            } else {
-                say(format_args!("The solution {how} {name}, so there is nothing to shrink."))
-            }
-            .map(|()| Status::Passed);
-        }
-        let search = Search::new(&task, &cast, &cast.solutions[0], &settings, &progress);
-        let counterexample = search
-            .shrink_known(Finding { input, expected, trial }, answer.map(|answer| answer.time))?;
-        let counterexample = counterexample.with_context(|| {
-            format!(
-                "the solution is so close to its time limit on {name} that it only fails at times"
-            )
-        })?;
-        drop(progress);
-        let replay =
-            self.problem.command_line(&self.run, "stress", Some(&self.solution), &["--cases", "0"]);
-        let failure = report::Failure {
-            task: &task,
-            counterexample: &counterexample,
-            occasion: format!("on {name}"),
-            replay,
+        let terms = Terms::new(Start::Cold, Ask::Within(PATIENCE));
+        let diligence = Diligence {
+            shrink_time: self.shrink.shrink_time,
+            seed: 0,
+            explains: true,
+            known_to_pass: 0,
         };
-        failure.deliver(json.then_some(&mut summary), self.html.as_deref()).map(|()| Status::Failed)
+        let tell = |status, object, text: String| {
+            shop.progress.finish();
+            if json { output::json(&object) } else { say(text) }.map(|()| status)
+        };
+        let passed = |how: &str| {
+            tell(
+                Status::Passed,
+                json!({ "verdict": "AC" }),
+                format!("The solution {how} {name}, so there is nothing to shrink."),
+            )
+        };
+        let inconclusive = |reason: String, mut object: serde_json::Value, more: &str| {
+            let text = format!("{WARN}Inconclusive{WARN:#} on {name}: {reason}\n{more}")
+                .trim_end()
+                .to_owned();
+            (object["verdict"], object["reason"]) = ("INCONCLUSIVE".into(), reason.into());
+            tell(Status::Inconclusive, object, text)
+        };
+        let seen = match judge.judge(&mut *solution, &input, terms)? {
+            Judgement::Fails(seen) => seen,
+            Judgement::Passes(_) => return passed("passes"),
+            Judgement::NotJudged(Unjudged::NothingToCheckBy, _) => {
+                return passed("does not crash or exceed a limit on");
+            }
+            Judgement::NotJudged(why, _) => return inconclusive(why.to_string(), json!({}), ""),
+        };
+        match judge.settle(&mut *solution, *seen, diligence)? {
+            Settled::Convicted(conviction) => {
+                shop.progress.finish();
+                let replay = self.problem.command_line(
+                    &self.run,
+                    "stress",
+                    Some(&self.solution),
+                    &["--cases", "0"],
+                );
+                let delivery = Delivery {
+                    built: &shop,
+                    conviction: &conviction,
+                    occasion: format!("on {name}"),
+                    replay,
+                };
+                delivery
+                    .deliver(json.then(|| json!({})), self.html.as_deref())
+                    .map(|()| Status::Failed)
+            }
+            Settled::Disputed(dispute) => {
+                let object = json!({ "disagreement": report::dispute_json(&dispute) });
+                inconclusive(
+                    "the reference cannot be believed.".into(),
+                    object,
+                    &report::dispute(&shop, &dispute),
+                )
+            }
+            Settled::Dismissed => inconclusive(Unjudged::Unsteady.to_string(), json!({}), ""),
+        }
     }
 }

@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::json;
 
 use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, lossy};
-use crate::control::interrupt;
-use crate::program::Ending;
-use crate::referee::{GENEROUS, Referee, Warmth, stored};
-use crate::task::{Needs, Task};
+use super::shrink::PATIENCE;
+use super::workshop::Workshop;
+use crate::engine::{Answer, Judge, Start};
+use crate::input::case::decoded;
+use crate::problem::{Needs, Task};
 
 /// Print the answer for each file in order, or for standard input
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ impl Solve {
     pub(super) fn run(self, json: bool) -> Result<Status> {
         let task = self.problem.open(&RunOptions::default())?;
         let mut answers = Vec::new();
-        let solved = self.solve(&task, &mut answers);
+        let solved = self.solve(task, &mut answers);
         if json {
             solved?;
             output::json(
@@ -43,15 +44,17 @@ impl Solve {
         Ok(Status::Passed)
     }
 
-    fn solve(&self, task: &Task, answers: &mut Vec<Vec<u8>>) -> Result<()> {
+    fn solve(&self, task: Task, answers: &mut Vec<Vec<u8>>) -> Result<()> {
         if let Some((_, problem)) =
             task.builtin.as_ref().filter(|_| task.files.references.is_empty())
         {
             let solver = if self.reference { &problem.reference } else { &problem.solution };
             for file in output::inputs(&self.files) {
                 let (name, bytes) = file?;
-                let case =
-                    problem.description.read(&bytes).map_err(|error| anyhow!("{name}:{error}"))?;
+                let case = problem
+                    .description
+                    .read(&decoded(bytes))
+                    .map_err(|error| anyhow!("{name}:{error}"))?;
                 answers.push(
                     solver
                         .call(&case)
@@ -61,22 +64,24 @@ impl Solve {
             }
             return Ok(());
         }
-        interrupt::listen()?;
-        let cast = task.cast(
-            Needs { reference: true, validator: task.description.is_none(), ..Needs::NONE },
-            &[],
-        )?;
-        let mut referee = Referee::new(task, &cast);
+        let needs = Needs { reference: true, validator: task.description.is_none(), ..Needs::NONE };
+        let shop = Workshop::open(task, needs, &[])?;
+        ensure!(
+            shop.has_reference(),
+            "there is no reference to solve with; name one with --against"
+        );
+        shop.progress.finish();
+        let engine = shop.engine();
+        let mut judge = Judge::new(&engine);
         for file in output::inputs(&self.files) {
             let (name, bytes) = file?;
-            let input = stored::admit(&mut referee, &name, bytes)?.map_err(|why| anyhow!(why))?;
-            let outcome = referee
-                .answer(&input, GENEROUS.time, Warmth::Cold)?
-                .context("there is no reference to solve with; name one with --against")?;
-            if outcome.ending != Ending::Success {
-                return Err(referee.broken_reference(&outcome, &format!("on {name}")));
+            let input = judge
+                .admit(shop.task.description.as_ref(), &name, bytes)?
+                .map_err(|why| anyhow!(why))?;
+            match judge.answer(&input, PATIENCE, Start::Cold)? {
+                Answer::Computed(text, _) | Answer::Recorded(text) => answers.push(text),
+                Answer::Missing(why) => bail!("there is no answer for {name}: {why}"),
             }
-            answers.push(outcome.stdout);
         }
         Ok(())
     }

@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::json;
 
+use super::Status;
 use super::options::{ProblemOptions, RunOptions, SearchOptions};
-use super::output::{self, say, warn};
-use super::{Status, report};
-use crate::control::{Progress, interrupt};
-use crate::referee::{Referee, Verdict, stored};
-use crate::search::Search;
-use crate::task::{Needs, Solver};
+use super::output::{self, counted, say};
+use super::report::{Delivery, Summary};
+use super::workshop::Workshop;
+use crate::engine::search::{Conclusion, Search};
+use crate::problem::{Needs, Runnable};
 
 /// Search for a counterexample, shrink it and save it as a fixture
 #[derive(clap::Args)]
@@ -33,61 +32,55 @@ pub struct Stress {
 
 impl Stress {
     pub(super) fn run(self, json: bool) -> Result<Status> {
-        let (task, settings) = (self.problem.open(&self.run)?, self.search.settings(&self.run));
-        let native =
-            task.builtin.as_ref().map(|(_, problem)| Solver::Native(problem.solution.clone()));
-        let sources = Vec::from_iter(self.solution.as_deref().map(|path| task.solution(path)));
-        anyhow::ensure!(
-            native.is_some() || !sources.is_empty(),
-            "name the solution to test: banrye stress PROBLEM SOLUTION"
-        );
-        interrupt::listen()?;
-        let progress = Progress::new();
-        progress.say(|| "compiling".to_owned());
-        let cast =
-            task.cast(Needs { generators: settings.cases != Some(0), ..Needs::ALL }, &sources)?;
+        let task = self.problem.open(&self.run)?;
+        let settings = self.search.settings(&task, &self.run);
+        let files = Vec::from_iter(self.solution.as_deref().map(|path| task.solution(path)));
+        let built_in =
+            task.builtin.as_ref().map(|(_, problem)| Runnable::BuiltIn(problem.solution.clone()));
+        let needs = Needs { generators: settings.cases != Some(0), ..Needs::ALL };
+        let has_solution = built_in.is_some() || !files.is_empty();
+        let mut shop =
+            Workshop::open(task, if has_solution { needs } else { Needs::NONE }, &files)?;
+        let solution = shop.solutions()?.pop().or(built_in);
         let solution =
-            cast.solutions.first().or(native.as_ref()).context("there is no solution")?;
-        progress.say(|| "checking the stored cases".to_owned());
-        let stored = stored::load(&mut Referee::new(&task, &cast))?;
-        let found = Search::new(&task, &cast, solution, &settings, &progress).run(&stored.tests)?;
-        drop(progress);
-        stored.stale.iter().for_each(|why| warn(format_args!("stale fixture, left out: {why}")));
+            solution.context("name the solution to test: banrye stress PROBLEM SOLUTION")?;
 
-        let tally = &found.tally;
-        let mut summary = json!({
-            "verdict": Verdict::Accepted, "seed": settings.seed, "cases": tally.cases, "compared": tally.compared,
-            "seconds": found.time.as_secs_f64(), "cold": tally.cold, "discarded": tally.discarded, "stored": stored.tests.len(),
-            "stale": stored.stale, "largest": tally.largest, "largest_compared": tally.largest_compared,
-        });
-        let Some(counterexample) = &found.counterexample else {
-            if json {
-                output::json(&summary)
-            } else {
-                say(report::pass(&task, &cast, &settings, &found, stored.tests.len()))
-            }?;
-            return Ok(if interrupt::is_requested() {
-                Status::Interrupted
-            } else {
-                Status::Passed
-            });
+        let (engine, new_solver) = (shop.engine(), || shop.solver(&solution));
+        let (stored, stale) = shop.stored(&engine)?;
+        let report = Search::new(&engine, &new_solver, settings).run(&stored)?;
+        shop.progress.finish();
+
+        let summary = Summary {
+            built: &shop,
+            settings: &settings,
+            report: &report,
+            refusals: engine.refusals(),
         };
-        let occasion = match &found.origin {
-            Some(name) => format!("on {name}"),
-            None => format!(
-                "after {} ({:.2} s, seed {})",
-                output::counted(tally.cases, "case"),
-                found.time.as_secs_f64(),
-                settings.seed
-            ),
+        let mut object = summary.to_json();
+        (object["stored"], object["stale"]) = (stored.len().into(), stale.into());
+        let status = match &report.conclusion {
+            Conclusion::Counterexample(conviction) => {
+                let (cases, seconds) =
+                    (counted(report.tally.run.count, "case"), report.time.as_secs_f64());
+                let occasion = match &report.origin {
+                    Some(name) => format!("on {name}"),
+                    None => format!("after {cases} ({seconds:.2} s, seed {})", settings.seed),
+                };
+                let replay = self.problem.command_line(
+                    &self.run,
+                    "stress",
+                    self.solution.as_deref(),
+                    &["--cases", "0"],
+                );
+                let delivery = Delivery { built: &shop, conviction, occasion, replay };
+                delivery.deliver(json.then_some(object), self.html.as_deref())?;
+                return Ok(Status::Failed);
+            }
+            Conclusion::Passed => Status::Passed,
+            Conclusion::Disputed(_) | Conclusion::Inconclusive(_) => Status::Inconclusive,
+            Conclusion::Interrupted => Status::Interrupted,
         };
-        let replay = self.problem.command_line(
-            &self.run,
-            "stress",
-            self.solution.as_deref(),
-            &["--cases", "0"],
-        );
-        let failure = report::Failure { task: &task, counterexample, occasion, replay };
-        failure.deliver(json.then_some(&mut summary), self.html.as_deref()).map(|()| Status::Failed)
+        if json { output::json(&object) } else { say(summary.text()) }?;
+        Ok(status)
     }
 }

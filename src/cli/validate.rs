@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 use super::Status;
 use super::options::{ProblemOptions, RunOptions};
 use super::output::{self, GOOD};
+use super::workshop::Workshop;
 use crate::engine::display::printable;
-use crate::input::case::{InputError, Strictness};
-use crate::referee::{Referee, Warmth, stored};
-use crate::task::Needs;
+use crate::engine::{Input, Judge, Start};
+use crate::input::case::{InputError, Strictness, decoded};
+use crate::problem::{Needs, Task};
 
 /// Say whether each file, or standard input, is valid; if not, where and why
 #[derive(clap::Args)]
@@ -32,12 +33,14 @@ impl Validate {
             "{} has no input.spec and no validator",
             task.name
         );
-        let cast = task.cast(Needs { validator: true, ..Needs::NONE }, &[])?;
-        let mut referee = Referee::new(&task, &cast);
+        let shop = Workshop::open(task, Needs { validator: true, ..Needs::NONE }, &[])?;
+        shop.progress.finish();
+        let engine = shop.engine();
+        let mut judge = Judge::new(&engine);
         let (mut entries, mut lines) = (Vec::new(), Vec::new());
         let checked = output::inputs(&self.files).try_for_each(|file| {
             let (name, bytes) = file?;
-            let fault = self.fault(&mut referee, &name, bytes)?;
+            let fault = self.fault(&shop.task, &mut judge, &name, bytes)?;
             lines.push(
                 fault.as_ref().map_or(format!("{name}: {GOOD}valid{GOOD:#}"), |(line, _)| {
                     printable(line.as_bytes())
@@ -62,16 +65,15 @@ impl Validate {
     /// What is wrong with an input, as a line and as JSON.
     fn fault(
         &self,
-        referee: &mut Referee,
+        task: &Task,
+        judge: &mut Judge,
         name: &str,
         bytes: Vec<u8>,
     ) -> Result<Option<(String, Value)>> {
         let strictness = if self.strict { Strictness::Canonical } else { Strictness::Lenient };
-        if let Some(Err(error)) = referee
-            .task
-            .generator
-            .as_ref()
-            .map(|narrowed| narrowed.description.read_as(&bytes, strictness))
+        let bytes = if self.strict { bytes } else { decoded(bytes) };
+        if let Some(Err(error)) =
+            task.generator.as_ref().map(|narrowed| narrowed.description.read_as(&bytes, strictness))
         {
             let InputError { line, column, message } = &error;
             return Ok(Some((
@@ -79,12 +81,12 @@ impl Validate {
                 json!({ "valid": false, "line": line, "column": column, "message": message }),
             )));
         }
-        let objection = match referee.cast.validator {
+        let objection = match task.files.validator {
             None => None,
-            Some(_) if self.strict => referee
-                .objection(&bytes, Warmth::Cold)?
+            Some(_) if self.strict => judge
+                .objection(&Input::plain(bytes), Start::Cold)?
                 .map(|why| format!("{name}: the validator refuses it: {why}")),
-            Some(_) => stored::admit(referee, name, bytes)?.err(),
+            Some(_) => judge.admit(task.description.as_ref(), name, bytes)?.err(),
         };
         Ok(objection.map(|why| (why.clone(), json!({ "valid": false, "message": why }))))
     }

@@ -1,8 +1,79 @@
 //! What to try next, what a case shows, shrinking a failure, and fixtures.
+//!
+//! The engine knows no process, option or terminal: it reaches the world through the traits in
+//! [`seams`]. [`Judge::judge`] alone says what an input shows. [`cost`] decides how often the
+//! reference is asked, and [`trust`] whether it is believed.
 
 pub mod compare;
+mod cost;
+pub mod cover;
 pub mod display;
 pub mod fixture;
+pub mod grade;
+mod history;
+mod input;
+mod judge;
+mod judgement;
 mod outcome;
+pub mod parallel;
+mod seams;
+pub mod search;
+pub mod settle;
+pub mod sources;
+pub mod stored;
+pub mod test_set;
+mod trust;
 
-pub use outcome::{Ending, Outcome};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use history::History;
+pub use input::{Extremes, Footprint, Input, without_trailing_blanks};
+pub use judge::{Ask, Judge, Terms};
+pub use judgement::{Answer, Finding, Judgement, Unjudged, Verdict};
+pub use outcome::{Diagnosis, Ending, Outcome};
+pub use seams::*;
+pub use trust::Doubt;
+
+use crate::input::generate::Generator;
+
+/// One problem under test. All workers share it.
+pub struct Engine<'a> {
+    pub setup: &'a dyn Setup,
+    pub clock: &'a dyn Clock,
+    /// For the description as the user has narrowed it, if there is a description.
+    pub generator: Option<&'a Generator>,
+    /// Believes the reference, whatever speaks against it.
+    trusts_reference: bool,
+    history: Mutex<History>,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(
+        setup: &'a dyn Setup,
+        clock: &'a dyn Clock,
+        generator: Option<&'a Generator>,
+    ) -> Self {
+        Self { setup, clock, generator, trusts_reference: false, history: Mutex::default() }
+    }
+
+    pub fn trusting(self, trusts_reference: bool) -> Self {
+        Self { trusts_reference, ..self }
+    }
+
+    fn history(&self) -> MutexGuard<'_, History> {
+        locked(&self.history)
+    }
+
+    /// Ctrl-C ends a step without an error, so that what was found before it is kept.
+    fn unless_interrupted<T>(&self, result: anyhow::Result<T>) -> anyhow::Result<Option<T>> {
+        match result {
+            Err(_) if self.clock.is_interrupted() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+}
+
+/// A panic in one thread is passed on when it is joined, so the others need not mind it.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

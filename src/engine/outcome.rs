@@ -1,7 +1,10 @@
 //! What one run of a solver did.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
+
+use super::display::printable;
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -22,6 +25,18 @@ impl Outcome {
     /// Whether a judge could not tell the two runs apart.
     pub fn agrees_with(&self, other: &Self) -> bool {
         self.ending == other.ending && self.stdout == other.stdout
+    }
+
+    /// The end of standard error, fit for a terminal.
+    pub fn last_words(&self) -> String {
+        let text = printable(&self.stderr_tail[self.stderr_tail.len().saturating_sub(1200)..]);
+        let lines: Vec<&str> = text.trim_end().lines().collect();
+        lines[lines.len().saturating_sub(12)..].join("\n")
+    }
+
+    /// How it ended, and under that what it said last.
+    pub fn account(&self) -> String {
+        format!("{}\n{}", self.ending, self.last_words()).trim_end().to_owned()
     }
 }
 
@@ -69,6 +84,30 @@ impl fmt::Display for Ending {
             Self::TimeLimit => f.write_str("time limit exceeded"),
             Self::MemoryLimit => f.write_str("memory limit exceeded"),
             Self::OutputLimit => f.write_str("output limit exceeded"),
+        }
+    }
+}
+
+/// Why a program goes wrong on one input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnosis {
+    /// Whether the program did what its language forbids, such as an access out of bounds or an
+    /// overflow, so that its output means nothing. Otherwise this is a hint.
+    pub undefined: bool,
+    /// What happened, in one line.
+    pub cause: String,
+    /// The program's source file.
+    pub file: PathBuf,
+    /// The number and the text of the line where it happened.
+    pub line: Option<(usize, String)>,
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (cause, file) = (&self.cause, printable(self.file.as_os_str().as_encoded_bytes()));
+        match &self.line {
+            Some((number, text)) => write!(f, "{cause}\n  at {file}:{number}: {text}"),
+            None => write!(f, "{cause}\n  in {file}"),
         }
     }
 }

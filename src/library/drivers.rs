@@ -1,18 +1,36 @@
-//! The drivers differ only in where the generator's bytes come from.
+//! A seeded test, a quickcheck property and a fuzz target.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use arbitrary::Unstructured;
 use quickcheck::{Arbitrary, Gen, TestResult, Testable};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
+use super::session::Session;
+use super::watchdog::{self, Silence, Watchdog};
 use super::{Failure, Problem};
+use crate::engine::Input;
 use crate::input::case::Case;
 
-/// Enough for the sizes and shapes. The generator stretches them over the rest.
-type Bytes = [u8; 32];
+/// Handing one case to a watched thread costs more than the case, so quickcheck's are run this
+/// many at a time. It is quickcheck's usual number of tests.
+const BATCH: u64 = 100;
 
-/// A search gives up on a description that discards this many in a row.
-const MOST_DISCARDS: u32 = 200;
+/// What a driver that is called once for each case keeps between calls.
+#[derive(Default)]
+pub(super) struct Memory {
+    /// Cases that have passed, and that quickcheck has not been told of yet.
+    passed_ahead: AtomicU64,
+    /// The fuzz target's watchdog. It leaves when the sender is dropped.
+    guard: OnceLock<(Arc<Watchdog>, mpsc::Sender<()>)>,
+}
+
+/// A copy may be given another solution, so it starts afresh.
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 impl Problem {
     /// The case that some bytes stand for, or `None` if they are discarded.
@@ -20,23 +38,10 @@ impl Problem {
         self.generator.any(Unstructured::new(bytes)).ok()
     }
 
-    /// Compares the solvers on `cases` generated cases, and returns how many more were discarded.
+    /// Compares the solvers on `cases` different cases, or on all if there are fewer, and returns
+    /// how many more were discarded.
     pub fn search(&self, seed: u64, cases: u64) -> Result<u64, Failure> {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut compared, mut discarded, mut in_a_row) = (0, 0, 0);
-        while compared < cases {
-            match self.generator.any(Unstructured::new(&rng.random::<Bytes>())) {
-                Ok(case) => {
-                    self.check(&case)?;
-                    (compared, in_a_row) = (compared + 1, 0);
-                }
-                Err(discard) if in_a_row == MOST_DISCARDS => {
-                    return Err(Failure::Setup(self.generator.hopeless(discard).to_string()));
-                }
-                Err(_) => (discarded, in_a_row) = (discarded + 1, in_a_row + 1),
-            }
-        }
-        Ok(discarded)
+        self.watched(move |session| session.search(seed, cases))
     }
 
     /// The body of a `#[test]`: [`replay`](Self::replay), then [`search`](Self::search).
@@ -55,23 +60,51 @@ impl Problem {
     ///
     /// # Panics
     ///
-    /// With the report, once a disagreement has been shrunk and saved.
+    /// With the report, once a disagreement has been shrunk and saved, or if the description gives
+    /// no case. A solver that passes the time limit cannot be unwound, so that aborts the process.
     pub fn fuzz(&self, bytes: &[u8]) {
-        if let Some(Err(failure)) = self.generate(bytes).map(|case| self.check(&case)) {
+        let (watchdog, _) = self.memory.guard.get_or_init(|| self.start_fuzzing());
+        let Some(case) = self.generate(bytes) else { return };
+        if let Err(failure) =
+            Session::new(self, watchdog).check(&Input::parsed(case, &self.generator))
+        {
             panic!("{failure}");
         }
+    }
+
+    fn start_fuzzing(&self) -> (Arc<Watchdog>, mpsc::Sender<()>) {
+        // A fuzzer would try for ever to get a case out of a description that has none.
+        let idle = self.clone().solution(|_| "");
+        if let Err(failure) = (Self { reference: idle.solution.clone(), ..idle }).search(0, 1) {
+            panic!("{failure}");
+        }
+        let (watchdog, (sender, receiver)) = (Watchdog::new(), mpsc::channel());
+        watchdog.adopt_this_thread();
+        let (problem, inner) = (self.clone(), watchdog.clone());
+        let guard = watchdog::spawn(move || {
+            if let Err(Silence::Hung(input)) = inner.wait_for::<()>(&receiver, problem.time_limit) {
+                eprintln!("{}", problem.after_hang(&inner, input));
+                std::process::abort();
+            }
+        });
+        guard.expect("a thread for the time limit");
+        (watchdog, sender)
     }
 }
 
 /// A problem is a property: its solvers agree. Failures go through Banrye's shrinker, not quickcheck's.
 impl Testable for Problem {
     fn result(&self, source: &mut Gen) -> TestResult {
-        // Bytes one by one, because quickcheck's wider integers favour a few special values.
-        let bytes: Bytes = std::array::from_fn(|_| u8::arbitrary(source));
-        match self.generate(&bytes).map(|case| self.check(&case)) {
-            None => TestResult::discard(),
-            Some(Ok(())) => TestResult::passed(),
-            Some(Err(failure)) => TestResult::error(format!("\n{failure}")),
+        let ahead = &self.memory.passed_ahead;
+        if ahead.fetch_update(Relaxed, Relaxed, |ahead| ahead.checked_sub(1)).is_ok() {
+            return TestResult::passed();
         }
+        // Bytes one by one, because quickcheck's wider integers favour a few special values.
+        let seed = u64::from_le_bytes(std::array::from_fn(|_| u8::arbitrary(source)));
+        if let Err(failure) = self.search(seed, BATCH) {
+            return TestResult::error(format!("\n{failure}"));
+        }
+        ahead.store(BATCH - 1, Relaxed);
+        TestResult::passed()
     }
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::engine::display::{excerpt, printable};
+use crate::engine::display::excerpt;
+use crate::engine::settle::Dispute;
+use crate::engine::{Ending, Finding, Input};
 use crate::input::case::Case;
 
 /// Why a run did not pass.
@@ -12,8 +14,8 @@ pub enum Failure {
     /// The solution is wrong.
     #[error("{0}")]
     Counterexample(Box<Counterexample>),
-    /// The solution is not at fault: the reference panicked, a fixture is stale or cannot be
-    /// written, or the description gives no case.
+    /// The solution is not at fault: the reference panicked, hung or cannot be believed, a fixture
+    /// is stale or cannot be written, or the description gives no case.
     #[error("{0}")]
     Setup(String),
 }
@@ -26,25 +28,46 @@ pub struct Counterexample {
     pub case: Case,
     /// The reference's answer.
     pub expected: String,
-    /// The solution's answer, or the message that it panicked with.
+    /// The solution's answer, or the message that it panicked with, or that it passed the time limit.
     pub actual: Result<String, String>,
     /// The `.in` file that holds it.
     pub fixture: PathBuf,
 }
 
 impl Failure {
-    pub(super) fn broken_reference(case: &Case, panic: &str) -> Self {
-        Self::Setup(format!(
-            "the reference {} on this input:\n{}",
-            printable(panic.as_bytes()),
-            excerpt(&case.to_bytes(), None)
-        ))
+    pub(super) fn found(finding: Finding, fixture: PathBuf) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let actual = match finding.outcome.ending {
+            Ending::Success => Ok(text(&finding.outcome.stdout)),
+            Ending::TimeLimit => Err("passed the time limit".to_owned()),
+            _ => Err(text(&finding.outcome.stderr_tail)),
+        };
+        let case = finding.input.case().expect("a problem has a description").clone();
+        let expected = text(finding.answer.text().unwrap_or_default());
+        Self::Counterexample(Box::new(Counterexample { case, expected, actual, fixture }))
     }
 
-    pub(super) fn unsaved(case: &Case, error: &std::io::Error) -> Self {
+    pub(super) fn refused(input: &Input, how: &str) -> Self {
+        // The first line is an exit code, which a function does not really have.
+        let panic = how.split_once('\n').map_or(how, |(_, panic)| panic);
+        Self::Setup(format!("the reference {panic}\n{}", input.quoted()))
+    }
+
+    pub(super) fn disputed(Dispute { finding, doubt }: &Dispute) -> Self {
+        let [expected, actual] =
+            [finding.answer.text().unwrap_or_default(), &finding.outcome.stdout]
+                .map(|text| excerpt(text, None));
         Self::Setup(format!(
-            "the solvers disagree on this input, which could not be saved ({error}):\n{case}"
+            "{doubt}\n{}\nexpected:\n{expected}\ngot:\n{actual}\nmend the reference, or see `Problem::trust_reference`",
+            finding.input.quoted()
         ))
+    }
+}
+
+#[doc(hidden)]
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Setup(format!("{error:#}"))
     }
 }
 

@@ -2,40 +2,29 @@
 
 mod drivers;
 mod failure;
+mod session;
+mod solver;
 mod unwind;
+mod watchdog;
 
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use drivers::Memory;
 pub use failure::{Counterexample, Failure};
+pub(crate) use solver::RustSolver;
 
-use crate::engine::compare::Comparison;
+use crate::engine::Input;
+use crate::engine::compare::{Comparison, Spacing};
 use crate::engine::fixture::Fixtures;
 use crate::input::case::Case;
 use crate::input::description::Description;
 use crate::input::generate::Generator;
-use crate::input::shrink::{Attempt, Patience, is_smaller, search_again, shrink};
 
-const SHRINK_TIME: Duration = Duration::from_secs(30);
-
-/// A solver in this process. A panic is its way of crashing.
-#[derive(Clone)]
-pub(crate) struct Function(Arc<dyn Fn(&Case) -> String + Send + Sync>);
-
-impl Function {
-    fn new<A: Display>(solver: impl Fn(&Case) -> A + Send + Sync + 'static) -> Self {
-        Self(Arc::new(move |case| solver(case).to_string()))
-    }
-
-    /// The answer with a final newline, or the message of the panic.
-    pub fn call(&self, case: &Case) -> Result<String, String> {
-        let mut answer = unwind::catch(|| self.0(case))?;
-        answer.extend((!answer.ends_with('\n')).then_some('\n'));
-        Ok(answer)
-    }
-}
+/// Tests are often built without optimization.
+const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// A description, a reference and the solution under test.
 ///
@@ -58,16 +47,13 @@ pub struct Problem {
     pub(crate) name: String,
     pub(crate) description: Description,
     generator: Arc<Generator>,
-    pub(crate) reference: Function,
-    pub(crate) solution: Function,
+    pub(crate) reference: RustSolver,
+    pub(crate) solution: RustSolver,
     comparison: Comparison,
+    time_limit: Duration,
+    trusts_reference: bool,
     fixtures: Option<PathBuf>,
-}
-
-/// How the solution went wrong on a case.
-struct Disagreement {
-    expected: String,
-    actual: Result<String, String>,
+    memory: Memory,
 }
 
 impl Problem {
@@ -88,10 +74,13 @@ impl Problem {
             name: name.to_owned(),
             generator: Arc::new(Generator::new(&description)),
             description,
-            reference: Function::new(reference),
-            solution: Function::new(solution),
-            comparison: Comparison::default(),
+            reference: RustSolver::new(reference),
+            solution: RustSolver::new(solution),
+            comparison: Comparison { spacing: Spacing::Tokens, ..Comparison::default() },
+            time_limit: TIME_LIMIT,
+            trusts_reference: false,
             fixtures: None,
+            memory: Memory::default(),
         }
     }
 
@@ -100,7 +89,7 @@ impl Problem {
         self,
         solution: impl Fn(&Case) -> A + Send + Sync + 'static,
     ) -> Self {
-        Self { solution: Function::new(solution), ..self }
+        Self { solution: RustSolver::new(solution), memory: Memory::default(), ..self }
     }
 
     /// Generates only cases that meet more conditions, such as `"N <= 15"` for a slow reference.
@@ -115,8 +104,26 @@ impl Problem {
     }
 
     /// Accepts decimals within this absolute or relative error.
+    ///
+    /// # Panics
+    ///
+    /// Unless it is at least 0 and below 1.
+    #[track_caller]
     pub fn tolerance(self, tolerance: f64) -> Self {
+        assert!((0.0..1.0).contains(&tolerance), "a tolerance is below 1, such as 1e-6");
         Self { comparison: Comparison { tolerance: Some(tolerance), ..self.comparison }, ..self }
+    }
+
+    /// Gives each solver this long for one case, in place of 10 seconds.
+    ///
+    /// A function cannot be stopped. One that passes the limit goes on until the process ends.
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// Believes the reference even where it seems to overflow or to give up.
+    pub fn trust_reference(self) -> Self {
+        Self { trusts_reference: true, ..self }
     }
 
     /// Keeps the fixtures in `folder`, not in `fixtures/<name>/`.
@@ -141,74 +148,14 @@ impl Problem {
         )
     }
 
-    fn compare(&self, case: &Case) -> Result<Option<Disagreement>, Failure> {
-        let expected =
-            self.reference.call(case).map_err(|panic| Failure::broken_reference(case, &panic))?;
-        let actual = self.solution.call(case);
-        let agrees = actual.as_ref().is_ok_and(|actual| {
-            self.comparison.first_difference(expected.as_bytes(), actual.as_bytes()).is_none()
-        });
-        Ok((!agrees).then_some(Disagreement { expected, actual }))
-    }
-
     /// Compares the solvers on one case. If they disagree, shrinks the case and saves it as a fixture.
     pub fn check(&self, case: &Case) -> Result<(), Failure> {
-        let Some(found) = self.compare(case)? else { return Ok(()) };
-        let start = Instant::now();
-        let panicked = found.actual.is_err();
-        let mut best = (case.clone(), found);
-        let mut test = |candidate: &Case| match self.compare(candidate) {
-            _ if start.elapsed() > SHRINK_TIME => Attempt::Stop,
-            Ok(Some(found)) if found.actual.is_err() == panicked => {
-                if is_smaller(candidate, &best.0) {
-                    best = (candidate.clone(), found);
-                }
-                Attempt::Fails
-            }
-            Ok(_) => Attempt::Passes,
-            Err(_) => Attempt::Invalid,
-        };
-        let shrunk = shrink(&self.generator, case.clone(), &mut test);
-        // Counted in candidates alone, so that a seed always ends in the same fixture.
-        let most = 20_000.min(2_000_000 / shrunk.size().max(1));
-        let patience = Patience { least: most, most, time: SHRINK_TIME };
-        search_again(&self.generator, shrunk, 0, patience, &|| start.elapsed(), &mut test);
-        let (case, Disagreement { expected, actual }) = best;
-        let fixture = self
-            .store()
-            .save(&case.to_bytes(), Some(expected.as_bytes()))
-            .map_err(|error| Failure::unsaved(&case, &error))?;
-        Err(Failure::Counterexample(Box::new(Counterexample { case, expected, actual, fixture })))
+        let input = Input::parsed(case.clone(), &self.generator);
+        self.watched(move |session| session.check(&input))
     }
 
     /// Runs the solution on every fixture, and returns how many there are.
     pub fn replay(&self) -> Result<usize, Failure> {
-        let stored = self.store().list().map_err(|error| Failure::Setup(error.to_string()))?;
-        for fixture in &stored {
-            let stale = |why: &dyn Display| {
-                Failure::Setup(format!("{} is stale: {why}", fixture.input.display()))
-            };
-            let read = |path| std::fs::read(path).map_err(|error| stale(&error));
-            let case =
-                self.description.read(&read(&fixture.input)?).map_err(|error| stale(&error))?;
-            let expected = self
-                .reference
-                .call(&case)
-                .map_err(|panic| Failure::broken_reference(&case, &panic))?;
-            if let Some(answer) = &fixture.answer
-                && self.comparison.first_difference(&read(answer)?, expected.as_bytes()).is_some()
-            {
-                return Err(stale(&"the reference no longer gives its answer"));
-            }
-            if let Some(Disagreement { expected, actual }) = self.compare(&case)? {
-                return Err(Failure::Counterexample(Box::new(Counterexample {
-                    case,
-                    expected,
-                    actual,
-                    fixture: fixture.input.clone(),
-                })));
-            }
-        }
-        Ok(stored.len())
+        self.watched(|session| session.replay())
     }
 }

@@ -1,5 +1,17 @@
 //! Where a problem comes from: the built-in ones, and one reader for each layout of a folder.
 
+#[cfg(feature = "cli")]
+mod built_task;
 pub mod builtin;
 #[cfg(feature = "cli")]
 pub mod folder;
+#[cfg(feature = "cli")]
+mod roles;
+#[cfg(feature = "cli")]
+mod task;
+
+#[cfg(feature = "cli")]
+pub use {
+    built_task::{BuiltTask, Needs, Runnable},
+    task::{Overrides, Task},
+};

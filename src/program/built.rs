@@ -137,7 +137,7 @@ impl Program {
         Ok(self.interpret(outcome))
     }
 
-    /// Reads a crash in the user's fixed: their file's name, and their verdict for a runtime whose
+    /// Reads a crash in the user's terms: their file's name, and their verdict for a runtime whose
     /// heap is capped at the memory limit, which crashes instead of passing it.
     pub(super) fn interpret(&self, mut outcome: Outcome) -> Outcome {
         let Shared { recipe, build, .. } = &*self.0;

@@ -1,29 +1,12 @@
 //! Says why a program goes wrong: what sanitizers and overflow checks find.
 
-use std::fmt;
-use std::path::PathBuf;
-
 use anyhow::Result;
 
-use super::{Job, Program, crashed, ensure_not_cancelled};
+use super::{Diagnosis, Job, Program, crashed, ensure_not_cancelled};
 use crate::engine::display::printable;
 
 /// The cause of a diagnosis when the stack ran out.
 pub(super) const STACK_OVERFLOW: &str = "stack overflow";
-
-/// Why a program goes wrong on one input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnosis {
-    /// Whether the program did what its language forbids, such as an access out of bounds or an
-    /// overflow, so that its output means nothing. Otherwise this is a hint.
-    pub undefined: bool,
-    /// What happened, in one line.
-    pub cause: String,
-    /// The program's source file.
-    pub file: PathBuf,
-    /// The number and the text of the line where it happened.
-    pub line: Option<(usize, String)>,
-}
 
 impl Diagnosis {
     pub(super) fn new(
@@ -35,16 +18,6 @@ impl Diagnosis {
         let shown = |text: &str| printable(text.trim().as_bytes());
         let line = line.and_then(|number| Some((number, shown(program.recipe().line(number)?))));
         Self { undefined, cause: shown(cause), file: program.source().to_owned(), line }
-    }
-}
-
-impl fmt::Display for Diagnosis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (cause, file) = (&self.cause, self.file.display());
-        match &self.line {
-            Some((number, text)) => write!(f, "{cause}\n  at {file}:{number}: {text}"),
-            None => write!(f, "{cause}\n  in {file}"),
-        }
     }
 }
 

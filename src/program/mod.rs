@@ -26,11 +26,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use build::{BuildOptions, Toolchains};
 pub use built::Program;
 pub use config::Site;
-pub use explain::Diagnosis;
 pub use job::{Job, Limits, MB};
 pub use runner::Runner;
 
-pub use crate::engine::{Ending, Outcome};
+pub use crate::engine::{Diagnosis, Ending, Outcome};
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 

@@ -19,7 +19,7 @@ use lateness::Lateness;
 use lens::Lens;
 pub(crate) use listing::{Listed, Listing};
 pub(crate) use plan::{Plan, Role};
-pub(crate) use scale::{Aim, Axis, Measure, Scale};
+pub(crate) use scale::{Aim, Axis, Bounds, Measure, Scale};
 
 use crate::input::case::Case;
 use crate::input::description::{

@@ -1,5 +1,6 @@
 //! How large a case should be, and how large one is.
 
+use super::{Generator, Role};
 use crate::input::case::{ABSENT, Case, group};
 use crate::input::description::{BlockId, Interval, Syntax, VarId};
 
@@ -44,6 +45,60 @@ pub enum Axis {
     Length(VarId),
     /// The rounds of a `repeat until`.
     Rounds(BlockId),
+}
+
+/// What a cap along an axis holds down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bounds {
+    /// How many tests an input holds.
+    Tests,
+    /// How many elements, rounds or vertices there are.
+    Length,
+    /// How large a number is that counts nothing.
+    Number,
+}
+
+impl Generator {
+    /// The ways in which a case of this description can be large.
+    pub fn axes(&self) -> impl Iterator<Item = (Axis, Bounds)> {
+        let syntax = self.description.syntax();
+        let numbers = syntax.variables.iter().enumerate().filter_map(|(var, variable)| {
+            let bounds = match self.plan.roles[var] {
+                Role::Tests => Bounds::Tests,
+                Role::Size | Role::Extent => Bounds::Length,
+                Role::Value if variable.is_numeric() && !variable.is_hidden() => Bounds::Number,
+                Role::Value | Role::Label => return None,
+            };
+            Some((Axis::Magnitude(var), bounds))
+        });
+        let rows = syntax.blocks.iter().flat_map(|block| block.fields());
+        let rows = rows.filter(|field| field.is_open_ended()).map(|field| Axis::Length(field.var));
+        let repeats =
+            (0..syntax.blocks.len()).filter(|&block| syntax.blocks[block].until.is_some());
+        numbers.chain(rows.chain(repeats.map(Axis::Rounds)).map(|axis| (axis, Bounds::Length)))
+    }
+
+    /// A cap along each of the [`axes`](Self::axes).
+    pub fn caps(&self, mut cap: impl FnMut(Axis, Bounds) -> u64) -> Measure {
+        let mut caps = Measure::filled(self.description.syntax(), u64::MAX);
+        self.axes().for_each(|(axis, bounds)| caps[axis] = cap(axis, bounds));
+        caps
+    }
+
+    /// The most that the description allows along the axes of one kind.
+    pub fn greatest(&self, kind: Bounds) -> u64 {
+        let most = |axis| match axis {
+            Axis::Magnitude(var) => {
+                self.plan.ranges[var].greatest_magnitude().min(i64::MAX.into()) as u64
+            }
+            Axis::Length(_) | Axis::Rounds(_) => self.classes.last().copied().unwrap_or_default(),
+        };
+        self.axes()
+            .filter(|(_, bounds)| *bounds == kind)
+            .map(|(axis, _)| most(axis))
+            .max()
+            .unwrap_or(0)
+    }
 }
 
 /// A size along every axis.

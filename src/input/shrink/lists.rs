@@ -17,10 +17,10 @@ fn without(len: usize, start: usize, end: usize) -> Vec<usize> {
 }
 
 /// A dimension, and which of its occurrences.
-type Site<'a> = (&'a Dimension, usize);
+type Occurrence<'a> = (&'a Dimension, usize);
 
 impl<'a> Shrinker<'a> {
-    fn each_site(&mut self, mut pass: impl FnMut(&mut Self, Site<'a>) -> Gained) -> Gained {
+    fn each_site(&mut self, mut pass: impl FnMut(&mut Self, Occurrence<'a>) -> Gained) -> Gained {
         let mut gained = false;
         for dimension in self.dimensions {
             for instance in (0..dimension.instances(&self.best).min(MOST_INSTANCES)).rev() {
@@ -30,13 +30,13 @@ impl<'a> Shrinker<'a> {
         Some(gained)
     }
 
-    fn len(&self, (dimension, instance): Site) -> usize {
+    fn len(&self, (dimension, instance): Occurrence) -> usize {
         dimension.at(&self.best, instance).map_or(0, |stretch| stretch.len)
     }
 
     fn edit(
         &mut self,
-        (dimension, instance): Site,
+        (dimension, instance): Occurrence,
         edit: impl FnOnce(&Case, Stretch) -> Draft,
     ) -> Gained {
         let draft = dimension.at(&self.best, instance).map(|stretch| edit(&self.best, stretch));

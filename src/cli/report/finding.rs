@@ -1,0 +1,142 @@
+//! Shows a failing run: the input, both outputs, and what may be behind the difference.
+
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use crate::cli::output::{HEADING, indented, lossy};
+use crate::cli::show;
+use crate::engine::compare::Difference;
+use crate::engine::display::excerpt;
+use crate::engine::settle::{Conviction, Dispute};
+use crate::engine::{Answer, Ending, Finding, Verdict};
+use crate::problem::BuiltTask;
+
+/// A counterexample with more values than this is not drawn in the report.
+const DRAWN: usize = 200;
+
+pub fn section(text: &mut String, heading: &str, body: &str) {
+    let body = if body.trim().is_empty() { "(nothing)" } else { body };
+    let _ = write!(text, "\n{HEADING}{heading}{HEADING:#}\n{}\n", indented(body));
+}
+
+/// The answer, if the output was held to it by comparison.
+fn compared<'f>(built: &BuiltTask, finding: &'f Finding) -> Option<&'f [u8]> {
+    let is_compared =
+        finding.outcome.ending == Ending::Success && built.task.files.checker.is_none();
+    finding.answer.text().filter(|_| is_compared)
+}
+
+fn difference(built: &BuiltTask, finding: &Finding) -> Option<Difference> {
+    built.comparison.first_difference(compared(built, finding)?, &finding.outcome.stdout)
+}
+
+pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
+    let Finding { input, answer, outcome, remark, .. } = finding;
+    let (mut text, difference) = (String::new(), difference(built, finding));
+    section(&mut text, "Input", &excerpt(input.text(), None));
+    let drawn = input.case().filter(|case| case.size() <= DRAWN);
+    for picture in drawn.iter().flat_map(|case| show::pictures(&built.task, case)) {
+        section(
+            &mut text,
+            "Picture",
+            &picture.to_terminal(show::terminal_width().saturating_sub(2)),
+        );
+    }
+    if let Some(expected) = answer.text() {
+        let mark = difference.as_ref().map(|difference| difference.expected.clone());
+        section(&mut text, "Expected", &excerpt(expected, mark));
+    }
+    if outcome.ending == Ending::Success || !outcome.stdout.is_empty() {
+        let mark = difference.as_ref().map(|difference| difference.actual.clone());
+        section(&mut text, "Got", &excerpt(&outcome.stdout, mark));
+    }
+    if outcome.ending != Ending::Success {
+        section(&mut text, "Ended with", &outcome.account());
+        return text;
+    }
+    if !outcome.stderr_tail.trim_ascii().is_empty() {
+        section(&mut text, "Standard error", &outcome.last_words());
+    }
+    difference.iter().for_each(|first| section(&mut text, "First difference", &first.to_string()));
+    remark.iter().for_each(|remark| section(&mut text, "The checker says", remark));
+    text
+}
+
+/// What else the user should think of before they look for the mistake.
+pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
+    let (finding, mut hints) = (&conviction.finding, Vec::new());
+    if conviction.passes_test_by_test {
+        hints.push("Each test of this input passes alone. Look for something that is not reset between tests.".into());
+    }
+    if finding.verdict == Verdict::Flaky && conviction.diagnosis.is_none() {
+        hints.push("Look for uninitialised memory, randomness, the clock or threads.".into());
+    }
+    if let Some(how) = finding.answer.refusal() {
+        let how = how.lines().last().unwrap_or_default();
+        hints.push(format!(
+            "The reference answers no input of this size ({how}), so check that it is valid."
+        ));
+    }
+    let Some(expected) = compared(built, finding) else { return hints };
+    if let Some(option) = built.comparison.option_that_accepts(expected, &finding.outcome.stdout) {
+        hints.push(format!("If the problem allows this output too, give {option}"));
+    } else if built.task.builtin.is_none() && may_be_one_of_several(expected) {
+        hints.push("If several answers are right, give a --checker.".into());
+    }
+    // Integers up to 2^53 are exact, but a square root goes wrong from 2^52 on.
+    if finding.input.footprint().magnitude >= 1 << 52
+        && matches!(finding.answer, Answer::Computed(..))
+    {
+        hints.push(
+            "Floating-point numbers are not exact at this size. If the reference uses them, it may be the one that is wrong.".into(),
+        );
+    }
+    hints
+}
+
+/// A lone number, or a yes or a no, is seldom one of several right answers.
+fn may_be_one_of_several(answer: &[u8]) -> bool {
+    let is_settled = |line: &str| {
+        line.parse::<f64>().is_ok()
+            || ["yes", "no", ""].iter().any(|word| line.eq_ignore_ascii_case(word))
+    };
+    !lossy(answer).lines().map(str::trim).all(is_settled)
+}
+
+pub fn to_json(finding: &Finding) -> Value {
+    let Finding { input, answer, outcome, .. } = finding;
+    json!({
+        "input": lossy(input.text()),
+        "expected": answer.text().map(lossy),
+        "actual": lossy(&outcome.stdout),
+        "ending": outcome.ending.to_string(),
+        "stderr": outcome.last_words(),
+    })
+}
+
+/// For a row of a table.
+pub fn one_line(built: &BuiltTask, finding: &Finding) -> Option<String> {
+    match finding.outcome.ending {
+        Ending::Success => {
+            finding.remark.clone().or(difference(built, finding).map(|first| first.to_string()))
+        }
+        ending if ending.is_limit() => None,
+        ending => {
+            let said = finding.outcome.last_words();
+            Some(said.lines().last().map_or(ending.to_string(), |last| format!("{ending}: {last}")))
+        }
+    }
+}
+
+pub fn dispute(built: &BuiltTask, Dispute { finding, doubt }: &Dispute) -> String {
+    let mut text = sections(built, finding);
+    section(&mut text, "Why this is no counterexample", &doubt.to_string());
+    text + "\nMend the reference, or leave such inputs out with --where. If the reference is right, give --trust-reference."
+}
+
+pub fn dispute_json(dispute: &Dispute) -> Value {
+    let mut shown = to_json(&dispute.finding);
+    shown["doubt"] = dispute.doubt.to_string().into();
+    shown
+}

@@ -1,0 +1,9 @@
+//! The wording of what a search has found, or has not.
+
+mod counterexample;
+mod finding;
+mod summary;
+
+pub use counterexample::Delivery;
+pub use finding::{dispute, dispute_json, one_line};
+pub use summary::Summary;

@@ -1,0 +1,289 @@
+//! Says what a search has checked and what it has not, and never that the solution is correct.
+
+use serde_json::{Value, json};
+
+use super::finding::{dispute, dispute_json};
+use crate::cli::output::{GOOD, WARN, counted, grouped, indented, lossy};
+use crate::engine::display::{clipped, excerpt, printable};
+use crate::engine::search::{Census, Conclusion, ENOUGH, Report, Settings, Shortfall};
+use crate::engine::{Extremes, Input, Setup};
+use crate::input::generate::{Axis, Bounds};
+use crate::problem::BuiltTask;
+
+pub struct Summary<'a> {
+    pub built: &'a BuiltTask,
+    pub settings: &'a Settings,
+    pub report: &'a Report,
+    /// The smallest input that the reference crashed on, how it did, and on how many it did.
+    pub refusals: Option<(Input, String, u64)>,
+}
+
+impl Summary<'_> {
+    pub fn to_json(&self) -> Value {
+        let (Report { conclusion, tally, time, stored_passed, stored_unjudged, .. }, seed) =
+            (self.report, self.settings.seed);
+        let verdict = match conclusion {
+            Conclusion::Counterexample(found) => found.finding.verdict.code(),
+            Conclusion::Passed => "AC",
+            Conclusion::Disputed(_) | Conclusion::Inconclusive(_) => "INCONCLUSIVE",
+            Conclusion::Interrupted => "INTERRUPTED",
+        };
+        let refused = |(input, how, count): &(Input, String, u64)| json!({ "count": count, "input": lossy(input.text()), "message": how });
+        let mut summary = json!({
+            "verdict": verdict,
+            "seed": seed,
+            "seconds": time.as_secs_f64(),
+            "cases": tally.run.count,
+            "compared": tally.checked.count,
+            "cold": tally.cold,
+            "discarded": tally.discarded,
+            "largest": tally.run.largest(),
+            "largest_compared": tally.checked.largest(),
+            "stored_passed": stored_passed,
+            "stored_not_judged": stored_unjudged,
+            "not_reached": self.not_reached(),
+            "refused": self.refusals.as_ref().map(refused),
+        });
+        match conclusion {
+            Conclusion::Disputed(disputed) => {
+                summary["reason"] = disputed.doubt.to_string().into();
+                summary["disagreement"] = dispute_json(disputed);
+            }
+            Conclusion::Inconclusive(shortfall) => {
+                summary["reason"] = self.advice(shortfall).into()
+            }
+            _ => {}
+        }
+        summary
+    }
+
+    /// For a search that ended with no counterexample.
+    pub fn text(&self) -> String {
+        let mut lines = vec![self.headline()];
+        lines.extend(self.rows().into_iter().map(|(label, text)| format!("  {label:<12} {text}")));
+        lines.extend(
+            self.warnings().iter().map(|warning| format!("{WARN}warning:{WARN:#} {warning}")),
+        );
+        match &self.report.conclusion {
+            Conclusion::Disputed(disputed) => lines.push(dispute(self.built, disputed)),
+            Conclusion::Inconclusive(shortfall) => lines.push(self.advice(shortfall)),
+            _ => {}
+        }
+        lines.join("\n")
+    }
+
+    fn headline(&self) -> String {
+        let Report { conclusion, tally, time, stored_passed, stored_unjudged, .. } = self.report;
+        let has_searched = self.built.can_generate() && self.settings.cases != Some(0);
+        let done = if !has_searched && *stored_passed == 0 && !self.built.checks_answers() {
+            format!(
+                "no crash or limit in {}; answers were not checked",
+                counted(stored_unjudged.len(), "stored case")
+            )
+        } else if !has_searched {
+            format!("{} checked", counted(stored_passed, "stored answer"))
+        } else if tally.run.count == 0 && tally.has_tried_every_input() && tally.unjudged == 0 {
+            "this shard's share of the inputs is empty".to_owned()
+        } else if !self.built.checks_answers() {
+            format!("no crash or limit in {}; answers were not checked", up_to(&tally.run, "case"))
+        } else if tally.checked.count == 0 {
+            "no answer checked".to_owned()
+        } else {
+            let largest = counted(tally.checked.largest(), "value");
+            format!(
+                "{} checked, for inputs of up to {largest}",
+                counted(tally.checked.count, "answer")
+            )
+        };
+        let word = match conclusion {
+            Conclusion::Passed => format!("{GOOD}Passed{GOOD:#}"),
+            Conclusion::Interrupted => format!("{WARN}Interrupted{WARN:#}"),
+            _ => format!("{WARN}Inconclusive{WARN:#}"),
+        };
+        match has_searched {
+            true => format!(
+                "{word}: {done} ({:.1} s, seed {}).",
+                time.as_secs_f64(),
+                self.settings.seed
+            ),
+            false => format!("{word}: {done}."),
+        }
+    }
+
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let (Report { tally, stored_passed, stored_unjudged, .. }, mut rows) =
+            (self.report, Vec::new());
+        let checks_answers = self.built.checks_answers();
+        if *stored_passed > 0 {
+            rows.push(("stored", format!("{} passed", counted(stored_passed, "case"))));
+        }
+        if !stored_unjudged.is_empty() {
+            rows.push(("not judged", clipped(&stored_unjudged.join(", "), 80)));
+        }
+        let listed = tally.listed;
+        let is_whole = tally.checked.count > 1 && self.settings.shard.count == 1;
+        if is_whole && listed.is_finished && tally.unjudged == 0 {
+            rows.push(("listed", format!("all {} agree", counted(tally.checked.count, "input"))));
+        } else if is_whole
+            && listed.cases > 1
+            && tally.smallest_unjudged.is_none_or(|size| size > listed.values as u64)
+        {
+            let numbers = if listed.is_partial { " with only the smallest numbers" } else { "" };
+            rows.push((
+                "listed",
+                format!("all inputs of up to {}{numbers} agree", counted(listed.values, "value")),
+            ));
+        }
+        let ranges = self.ranges(if checks_answers { &tally.checked } else { &tally.run });
+        rows.extend((!ranges.is_empty()).then(|| ("inputs", ranges.join("  "))));
+        rows.extend(tally.answers.iter().map(|answers| ("answers", range(answers))));
+        let not_reached = self.not_reached();
+        rows.extend((!not_reached.is_empty()).then(|| ("not reached", not_reached.join(", "))));
+        if checks_answers && tally.run.count > tally.checked.count {
+            let (count, largest) =
+                (tally.run.count - tally.checked.count, counted(tally.run.largest(), "value"));
+            rows.push((
+                "run alone",
+                format!(
+                    "{} of up to {largest}, for crashes and limits only",
+                    counted(count, "case")
+                ),
+            ));
+        }
+        if tally.run.count > 0 && !self.built.solutions.is_empty() {
+            rows.push(("cold", format!("{} in a new process", counted(tally.cold, "case"))));
+        }
+        rows.extend((tally.discarded > 0).then(|| ("discarded", counted(tally.discarded, "case"))));
+        rows
+    }
+
+    /// What each name has ranged over.
+    fn ranges(&self, census: &Census) -> Vec<String> {
+        let Some(description) = &self.built.task.description else { return Vec::new() };
+        let syntax = description.syntax();
+        let named = |(var, extremes): (usize, &Option<Extremes>)| {
+            let axis = if syntax.variables[var].is_numeric() {
+                Axis::Magnitude(var)
+            } else {
+                Axis::Length(var)
+            };
+            Some(format!("{} {}", axis.name(syntax), range(extremes.as_ref()?)))
+        };
+        census.ranges.iter().enumerate().filter_map(named).collect()
+    }
+
+    /// Such as "N above 22", where the judged cases stop short of the description's bounds.
+    fn not_reached(&self) -> Vec<String> {
+        let tally = &self.report.tally;
+        let judged = if self.built.checks_answers() { &tally.checked } else { &tally.run };
+        let Some(generator) = &self.built.task.generator else {
+            let is_short = judged.largest() < tally.run.largest();
+            return Vec::from_iter(
+                is_short.then(|| format!("more than {}", counted(judged.largest(), "value"))),
+            );
+        };
+        let short = |(axis, bounds): (Axis, Bounds)| {
+            let (Axis::Magnitude(var) | Axis::Length(var)) = axis else { return None };
+            let magnitude = |census: &Census| {
+                let Extremes(low, high) = census.ranges.get(var)?.as_ref()?;
+                Some(low.abs().max(high.abs()))
+            };
+            let reached = magnitude(judged)?;
+            let was_run = magnitude(&tally.run).is_some_and(|run| run > reached);
+            // A condition may well keep a number from its bound, so only a wide gap is named.
+            let gap = if bounds == Bounds::Number { 2 } else { 1 };
+            let bound = generator.plan.ranges[var].greatest_magnitude();
+            let is_allowed =
+                matches!(axis, Axis::Magnitude(_)) && bound > gap * i128::from(reached.saturate());
+            let is_short = (was_run && gap == 1)
+                || (is_allowed && !tally.has_tried_every_input())
+                || (is_allowed && tally.unjudged > 0);
+            is_short.then(|| {
+                format!("{} above {}", axis.name(generator.description.syntax()), grouped(&reached))
+            })
+        };
+        generator.axes().filter_map(short).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (tally, mut warnings) = (&self.report.tally, Vec::new());
+        if self.built.task.lacks_checker() {
+            warnings.push(
+                "several answers are right and there is no checker; give --checker or --tolerance"
+                    .into(),
+            );
+        } else if !self.built.checks_answers()
+            && !(tally.run.count == 0 && self.report.stored_unjudged.is_empty())
+        {
+            warnings.push(
+                "to check answers, name a reference with --against, or give a --checker".into(),
+            );
+        }
+        warnings.extend(
+            self.report
+                .set_aside
+                .iter()
+                .map(|doubt| format!("{doubt}; those answers were not used")),
+        );
+        if let Some((input, how, count)) = &self.refusals {
+            let (input, how) = (indented(&excerpt(input.text(), None)), indented(how));
+            warnings.push(format!(
+                "the reference refused {}. The smallest is\n{input}\nwhere it ended with\n{how}",
+                counted(count, "input")
+            ));
+        }
+        if let (Some((count, output)), Conclusion::Passed) =
+            (tally.dominant_output(), &self.report.conclusion)
+        {
+            warnings.push(format!(
+                "{} of {} answers were `{}`, so little was tested; --where can steer towards other cases",
+                grouped(count),
+                grouped(tally.checked.count),
+                printable(output.trim_ascii()).replace('\n', " ")
+            ));
+        }
+        warnings
+    }
+
+    /// Why the search is no pass, and what to do.
+    fn advice(&self, shortfall: &Shortfall) -> String {
+        let tally = &self.report.tally;
+        let why = match shortfall {
+            Shortfall::TooFew => format!("A pass needs {ENOUGH} different cases."),
+            Shortfall::TooSmall => "Only the smallest cases were checked.".to_owned(),
+            Shortfall::Monotonous => {
+                return "Every answer was the same, so little was tested. Steer towards other cases with --where, or add a sample with another answer.".to_owned();
+            }
+            Shortfall::IgnoresInput => {
+                return "The solution prints the same for every input, and for none. It must read its input from standard input.".to_owned();
+            }
+        };
+        let remedy = if self.settings.cases == Some(0) {
+            return "No stored case has an answer to check by. Add an .out file, or a faster reference.".to_owned();
+        } else if !self.built.can_generate() {
+            "Add an input.spec or a generator, or give --cases 0 to run only the stored ones."
+        } else if !self.built.has_reference()
+            && self.built.checks_answers()
+            && tally.unjudged > tally.checked.count
+        {
+            "The checker crashes, or cannot do without an answer: mend it, or name a reference with --against."
+        } else if self.refusals.as_ref().is_some_and(|(.., count)| *count > tally.too_slow) {
+            "The reference refuses most inputs: mend it, or state the problem's guarantee with `where`."
+        } else if tally.too_slow > 0 {
+            "Give it more --time, or a faster reference."
+        } else if self.built.task.own_generator().is_none() {
+            "Give it more --time, or a generator with more variety."
+        } else {
+            "Give it more --time."
+        };
+        format!("{why} {remedy}")
+    }
+}
+
+fn up_to(census: &Census, noun: &str) -> String {
+    format!("{} of up to {}", counted(census.count, noun), counted(census.largest(), "value"))
+}
+
+fn range(Extremes(low, high): &Extremes) -> String {
+    format!("{}..{}", grouped(low), grouped(high))
+}

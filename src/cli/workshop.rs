@@ -1,0 +1,114 @@
+//! What every command that runs programs sets up: the builds, progress, Ctrl-C and the engine.
+
+use std::ops::Deref;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use super::interrupt;
+use super::output::warn;
+use super::progress::Spinner;
+use crate::engine::stored::{Loader, Test};
+use crate::engine::{Clock, Engine, Event, Judge};
+use crate::problem::folder::ProgramFile;
+use crate::problem::{BuiltTask, Needs, Runnable, Task};
+
+/// When it is dropped, it says which checks were weakened, however the command ends.
+pub struct Workshop {
+    built: BuiltTask,
+    pub progress: Spinner,
+    began: Instant,
+}
+
+impl Workshop {
+    pub fn open(task: Task, needs: Needs, solutions: &[ProgramFile]) -> Result<Self> {
+        interrupt::listen()?;
+        let progress = Spinner::new();
+        progress.say(|| "compiling".to_owned());
+        let shown = progress.clone();
+        let built = task.build(needs, solutions, Box::new(move |event| observe(&shown, event)))?;
+        Ok(Self { built, progress, began: Instant::now() })
+    }
+
+    /// The solutions, all of which must have been built.
+    pub fn solutions(&mut self) -> Result<Vec<Runnable>> {
+        let solutions = &mut self.built.solutions;
+        if let Some(broken) = solutions.iter().position(Result::is_err) {
+            solutions.remove(broken)?;
+        }
+        Ok(solutions.iter().flatten().cloned().map(Runnable::Program).collect())
+    }
+
+    pub fn engine(&self) -> Engine<'_> {
+        let engine = Engine::new(&self.built, self, self.task.generator.as_ref());
+        engine.trusting(self.task.overrides.trusts_reference)
+    }
+
+    /// The stored cases, and why each stale fixture was left out.
+    pub fn stored<'a>(&'a self, engine: &'a Engine<'a>) -> Result<(Vec<Test>, Vec<String>)> {
+        let advice = |answer: &[u8], printed: &[u8]| match self
+            .comparison
+            .option_that_accepts(answer, printed)
+        {
+            _ if self.task.files.checker.is_some() => String::new(),
+            Some(option) => format!("\nif both are right, give {option}"),
+            None => "\nif several answers are right, give a --checker".to_owned(),
+        };
+        let mut judge = Judge::new(engine);
+        let mut loader = Loader::new(&mut judge, self.task.description.as_ref());
+        loader.advice = &advice;
+        self.load_stored(&mut loader)?;
+        loader.stale.iter().for_each(|why| {
+            self.progress.pause(|| warn(format_args!("stale fixture, left out: {why}")))
+        });
+        ensure!(
+            !loader.tests.is_empty()
+                || self.task.own_generator().is_some()
+                || !self.task.files.generators.is_empty(),
+            "there is nothing to run: {} has no input.spec, generator or stored case",
+            self.task.name
+        );
+        Ok((loader.tests, loader.stale))
+    }
+}
+
+fn observe(progress: &Spinner, event: Event) {
+    match event {
+        Event::Running(name) => progress.say(|| format!("running {name}")),
+        Event::Searched { cases } if cases < 64 || cases % 64 == 0 => {
+            progress.say(|| format!("searching: {cases} cases"));
+        }
+        Event::Searched { .. } => {}
+        Event::Failing(input) => {
+            interrupt::allow_a_moment(true);
+            progress.say(|| format!("shrinking: {} values so far", input.size()));
+        }
+        Event::Explaining => progress.say(|| "looking for the cause".to_owned()),
+        Event::Settled => interrupt::allow_a_moment(false),
+    }
+}
+
+impl Deref for Workshop {
+    type Target = BuiltTask;
+
+    fn deref(&self) -> &BuiltTask {
+        &self.built
+    }
+}
+
+impl Clock for Workshop {
+    fn now(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        interrupt::is_requested()
+    }
+}
+
+impl Drop for Workshop {
+    fn drop(&mut self) {
+        self.progress.finish();
+        self.notices().iter().for_each(warn);
+    }
+}

@@ -1,0 +1,148 @@
+//! All that the engine knows of the world.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::compare::Comparison;
+use super::sources::Source;
+use super::{Diagnosis, Input, Outcome};
+
+/// How a run begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Start {
+    /// As fast as the solver allows, with whatever an earlier run may have left.
+    Warm,
+    /// As on a judge, in a new process.
+    Cold,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub start: Start,
+    pub time: Duration,
+    /// The length of a right output, if that is known.
+    pub answer_bytes: Option<usize>,
+}
+
+/// A solution or a reference, as one worker runs it.
+pub trait Solver: Send {
+    fn name(&self) -> String;
+
+    /// What a judge would give it.
+    fn time_limit(&self) -> Duration;
+
+    fn run(&mut self, input: &Input, request: Request) -> Result<Outcome>;
+
+    /// A function cannot, so there is nothing to gain from running it again.
+    fn can_start_cold(&self) -> bool {
+        true
+    }
+
+    /// Reports that a cold run disagreed with the last warm one.
+    fn distrust_warm(&mut self) {}
+
+    /// Fails if the machine or the set-up made this run go wrong, as a missing package does.
+    fn ensure_set_up(&mut self, _input: &Input, _outcome: &Outcome) -> Result<()> {
+        Ok(())
+    }
+
+    /// Looks for the reason why it goes wrong on `input`.
+    fn diagnose(&mut self, _input: &Input, _time: Duration) -> Result<Option<Diagnosis>> {
+        Ok(None)
+    }
+}
+
+/// What a [`Check`] makes of an output.
+#[derive(Debug, PartialEq)]
+pub enum Ruling {
+    Right,
+    /// With what there is to say against it.
+    Wrong(Option<String>),
+    /// Only white space differs.
+    WrongLayout,
+    /// It cannot tell without an answer to compare with.
+    NeedsAnswer,
+}
+
+/// Says whether an output is acceptable.
+pub trait Check {
+    fn check(
+        &mut self,
+        input: &Input,
+        expected: Option<&[u8]>,
+        actual: &[u8],
+        start: Start,
+    ) -> Result<Ruling>;
+}
+
+impl Check for Comparison {
+    fn check(
+        &mut self,
+        _: &Input,
+        expected: Option<&[u8]>,
+        actual: &[u8],
+        _: Start,
+    ) -> Result<Ruling> {
+        let Some(expected) = expected else { return Ok(Ruling::NeedsAnswer) };
+        Ok(match self.first_difference(expected, actual) {
+            None => Ruling::Right,
+            Some(difference) if difference.is_layout => Ruling::WrongLayout,
+            Some(_) => Ruling::Wrong(None),
+        })
+    }
+}
+
+/// Says what a description cannot about which inputs are valid.
+pub trait Validator {
+    /// What it has against the input.
+    fn objection(&mut self, input: &Input, start: Start) -> Result<Option<String>>;
+}
+
+pub trait Clock: Sync {
+    /// The time since some fixed moment.
+    fn now(&self) -> Duration;
+
+    /// Whether the user has asked to stop.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+}
+
+/// How far the engine has come.
+pub enum Event<'a> {
+    Running(&'a str),
+    Searched {
+        cases: u64,
+    },
+    /// This is the smallest failing input so far. It is worth keeping until `Settled`.
+    Failing(&'a Input),
+    Explaining,
+    Settled,
+}
+
+/// Hands each worker its own instances of a problem's parts.
+pub trait Setup: Sync {
+    /// The reference at `index`, if there are that many. The first is the usual one.
+    fn reference(&self, index: usize) -> Option<Box<dyn Solver + '_>>;
+
+    /// `None` if outputs cannot be judged, as when several are right and there is no checker.
+    fn check(&self) -> Option<Box<dyn Check + '_>>;
+
+    /// Whether outputs are meant to be judged, and not only crashes and limits.
+    fn checks_answers(&self) -> bool;
+
+    fn validator(&self) -> Option<Box<dyn Validator + '_>> {
+        None
+    }
+
+    /// The user's own generators.
+    fn generators(&self) -> Vec<Box<dyn Source + '_>> {
+        Vec::new()
+    }
+
+    fn observe(&self, _event: Event) {}
+}
+
+/// Makes each worker its own instance of a solution.
+pub type NewSolver<'a> = &'a (dyn Fn() -> Box<dyn Solver + 'a> + Sync);

@@ -1,0 +1,99 @@
+//! Shares a worker's time, not its count of cases, among the sources.
+
+use std::time::Duration;
+
+use crate::engine::sources::Source;
+
+/// No turn is cheaper than a quick run, so that a source with nothing to give cannot spin.
+const LEAST_COST: f64 = 20e-6;
+/// A guess at the seconds that a case costs for each value, until one has been run.
+const COST_PER_VALUE: f64 = 1e-6;
+/// No source waits longer than this for its first turn, in the units of `Account::spent`.
+const LONGEST_WAIT: f64 = 0.02;
+
+/// After this many turns in a row with nothing new, a source has run dry.
+const IDLE: i32 = 8;
+
+pub struct Schedule<'a> {
+    accounts: Vec<Account<'a>>,
+    /// The least that a judged case has cost: what the programs take to start, and the like.
+    fixed_cost: Option<f64>,
+}
+
+struct Account<'a> {
+    source: Box<dyn Source + 'a>,
+    /// Seconds, divided by the source's share.
+    spent: f64,
+    /// The part of one turn that it waits at first, so that the sources do not all start at once.
+    phase: f64,
+    costliest: f64,
+    /// What the costliest turn has not been charged, in case it was a fluke.
+    withheld: f64,
+    /// Turns in a row that gave no new case.
+    idle_turns: i32,
+}
+
+impl<'a> Schedule<'a> {
+    /// The first source has the first turn. `lot` draws a number from 0 to 1.
+    pub fn new(sources: Vec<Box<dyn Source + 'a>>, mut lot: impl FnMut() -> f64) -> Self {
+        let open = |source: Box<dyn Source + 'a>| {
+            let guess = source.values() as f64 * COST_PER_VALUE;
+            let spent = (guess / source.share()).min(LONGEST_WAIT);
+            let phase =
+                if source.is_essential() { 0.0 } else { (0.2 + 0.8 * lot()) / source.share() };
+            Account { source, spent, phase, costliest: guess, withheld: 0.0, idle_turns: 0 }
+        };
+        Self { accounts: sources.into_iter().map(open).collect(), fixed_cost: None }
+    }
+
+    /// The source that is furthest behind.
+    pub fn next(&self) -> Option<usize> {
+        let fixed_cost = self.fixed_cost.unwrap_or(LEAST_COST);
+        let due =
+            |index: usize| self.accounts[index].spent + self.accounts[index].phase * fixed_cost;
+        (0..self.accounts.len()).min_by(|&a, &b| due(a).total_cmp(&due(b)))
+    }
+
+    pub fn source(&mut self, index: usize) -> &mut (dyn Source + 'a) {
+        &mut *self.accounts[index].source
+    }
+
+    pub fn sources(&mut self) -> impl Iterator<Item = &mut Box<dyn Source + 'a>> {
+        self.accounts.iter_mut().map(|account| &mut account.source)
+    }
+
+    /// The part of all the time that is this source's.
+    pub fn fraction(&self, index: usize) -> f64 {
+        let is_rival = |&other: &usize| other != index && self.accounts[other].idle_turns < IDLE;
+        let share = |index: usize| self.accounts[index].source.share();
+        share(index)
+            / (share(index) + (0..self.accounts.len()).filter(is_rival).map(share).sum::<f64>())
+    }
+
+    /// Charges a turn that gave a new case. One slow turn lowers a source's odds only if another
+    /// follows: it may have paid for starting a runtime, or for a busy moment.
+    pub fn charge(&mut self, index: usize, time: Duration, was_judged: bool) {
+        let cost = time.as_secs_f64().max(LEAST_COST);
+        if was_judged {
+            self.fixed_cost = Some(self.fixed_cost.map_or(cost, |least| least.min(cost)));
+        }
+        let account = &mut self.accounts[index];
+        let believable = (4.0 * account.costliest).max(self.fixed_cost.unwrap_or(0.0).min(cost));
+        let mut due = cost.min(believable);
+        if 4.0 * cost >= account.costliest {
+            due += std::mem::replace(&mut account.withheld, cost - due);
+        }
+        account.costliest = account.costliest.max(cost);
+        account.spent += due.max(LEAST_COST) / account.source.share();
+        account.idle_turns = 0;
+    }
+
+    /// Charges a turn that gave nothing new. A source that has run dry gets ever fewer.
+    pub fn charge_idle(&mut self, index: usize, time: Duration) {
+        let account = &mut self.accounts[index];
+        let least =
+            LEAST_COST.max(self.fixed_cost.unwrap_or(0.0) / 256.0) * 2f64.powi(account.idle_turns);
+        account.spent += time.as_secs_f64().max(least) / account.source.share();
+        account.idle_turns = (account.idle_turns + 1).min(IDLE);
+    }
+}

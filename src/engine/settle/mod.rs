@@ -1,0 +1,191 @@
+//! From a failing run to a counterexample: see it again, shrink it, and decide whom to blame.
+
+mod confirm;
+mod shrink;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::*;
+use crate::input::edit::single_tests;
+
+/// A failure that is the solution's.
+pub struct Conviction {
+    pub finding: Finding,
+    pub original_size: u64,
+    /// Why the solution goes wrong, if that could be found.
+    pub diagnosis: Option<Diagnosis>,
+    /// Whether shrinking was cut short.
+    pub is_unfinished: bool,
+    /// Whether it holds several tests, each of which passes as an input of its own.
+    pub passes_test_by_test: bool,
+}
+
+/// A failure that may be the reference's.
+pub struct Dispute {
+    pub finding: Finding,
+    pub doubt: Doubt,
+}
+
+pub enum Settled {
+    Convicted(Box<Conviction>),
+    Disputed(Box<Dispute>),
+    /// It did not come again in a new process, or another reference takes the solution's side.
+    Dismissed,
+}
+
+/// How much work a failure is worth.
+#[derive(Clone, Copy)]
+pub struct Diligence {
+    pub shrink_time: Duration,
+    pub seed: u64,
+    /// Whether anyone will read why it fails.
+    pub explains: bool,
+    /// No case with this many values or fewer fails.
+    pub known_to_pass: u64,
+}
+
+impl Judge<'_> {
+    /// Nothing is reported as a counterexample, or saved as one, unless it comes out of here.
+    pub fn settle(
+        &mut self,
+        solution: &mut dyn Solver,
+        seen: Finding,
+        diligence: Diligence,
+    ) -> Result<Settled> {
+        let engine = self.engine;
+        engine.setup.observe(Event::Failing(&seen.input));
+        let settled = match self.weigh(solution, seen, diligence) {
+            Ok(Settled::Disputed(dispute)) => self.appeal(solution, dispute, diligence),
+            settled => settled,
+        };
+        engine.setup.observe(Event::Settled);
+        settled
+    }
+
+    fn weigh(
+        &mut self,
+        solution: &mut dyn Solver,
+        seen: Finding,
+        diligence: Diligence,
+    ) -> Result<Settled> {
+        // A timeout is costly to repeat, and shrinking is about to repeat it anyway.
+        let is_seen_once = seen.verdict == Verdict::TimeLimit && seen.outcome.cold;
+        let original = if is_seen_once { Some(seen) } else { self.confirm(solution, seen)? };
+        let Some(original) = original else { return Ok(Settled::Dismissed) };
+        solution.ensure_set_up(&original.input, &original.outcome)?;
+        if let Some(doubt) = self.doubt_before_shrinking(&original)? {
+            return Ok(Settled::Disputed(Box::new(Dispute { finding: original, doubt })));
+        }
+
+        let (mut finding, is_unfinished, diagnosis) = loop {
+            let (shrunk, is_unfinished) = self.shrink(solution, &original, diligence)?;
+            if shrunk.is_none() && is_seen_once && !self.times_out_again(solution, &original)? {
+                return Ok(Settled::Dismissed);
+            }
+            let finding = shrunk.unwrap_or_else(|| original.clone());
+            self.engine.setup.observe(Event::Explaining);
+            let examined = self.examine(solution, &finding, diligence.explains);
+            let (doubt, diagnosis) = self.engine.unless_interrupted(examined)?.unwrap_or_default();
+            let Some(doubt) = doubt else { break (finding, is_unfinished, diagnosis) };
+
+            // Shrinking may have strayed from a real mistake to one of the reference's. Now that
+            // this one is known, it can go round.
+            let is_news = self.engine.history().note_doubt(finding.input.footprint(), &doubt);
+            let is_recorded = matches!(original.answer, Answer::Recorded(_));
+            if is_news && (is_recorded || self.known_doubt(&original)?.is_none()) {
+                continue;
+            } else if is_recorded {
+                break (original.clone(), false, None);
+            }
+            return Ok(Settled::Disputed(Box::new(Dispute { finding, doubt })));
+        };
+        let steadied = self.check_steadiness(solution, &mut finding);
+        self.engine.unless_interrupted(steadied)?;
+        let passes_test_by_test =
+            diligence.explains && self.passes_test_by_test(solution, &finding);
+        let original_size = original.input.size();
+        Ok(Settled::Convicted(Box::new(Conviction {
+            finding,
+            original_size,
+            diagnosis,
+            is_unfinished,
+            passes_test_by_test,
+        })))
+    }
+
+    /// What speaks against the reference, and why the solution fails. Each may need a build.
+    fn examine(
+        &mut self,
+        solution: &mut dyn Solver,
+        finding: &Finding,
+        explains: bool,
+    ) -> Result<(Option<Doubt>, Option<Diagnosis>)> {
+        let doubt = self.doubt(finding)?;
+        // A timeout has used enough time already, and what causes one is wrong from early on.
+        let time =
+            solution.time_limit() / if finding.verdict == Verdict::TimeLimit { 8 } else { 1 };
+        std::thread::scope(|scope| {
+            let explaining = (explains && doubt.is_none())
+                .then(|| scope.spawn(|| solution.diagnose(&finding.input, time)));
+            // It names the line, so it comes before any other doubt.
+            let doubt = self.undefined_behaviour(finding)?.or(doubt);
+            // A failure without its explanation is no less real.
+            Ok((doubt, explaining.and_then(|thread| thread.join().ok()?.ok()?)))
+        })
+    }
+
+    /// Asks the problem's other references. The first that is above doubt takes over.
+    fn appeal(
+        &mut self,
+        solution: &mut dyn Solver,
+        dispute: Box<Dispute>,
+        diligence: Diligence,
+    ) -> Result<Settled> {
+        let (engine, input) = (self.engine, &dispute.finding.input);
+        let next = engine.history().last_consulted + 1;
+        if dispute.doubt.is_open() && engine.setup.reference(next).is_some() {
+            let mut former = std::mem::replace(&mut *engine.history(), History::of(next));
+            let terms = Terms::new(Start::Cold, Ask::Within(self.full_patience()));
+            let settled = match self.judge(solution, input, terms)? {
+                Judgement::Passes(_) => Some(Settled::Dismissed),
+                Judgement::Fails(seen) => Some(self.weigh(solution, *seen, diligence)?),
+                Judgement::NotJudged(..) => None,
+            };
+            if let Some(settled @ (Settled::Dismissed | Settled::Convicted(_))) = settled {
+                return Ok(settled);
+            }
+            former.last_consulted = next;
+            *engine.history() = former;
+            return self.appeal(solution, dispute, diligence);
+        }
+        engine.history().note_doubt(input.footprint(), &dispute.doubt);
+        Ok(Settled::Disputed(dispute))
+    }
+
+    fn passes_test_by_test(&mut self, solution: &mut dyn Solver, finding: &Finding) -> bool {
+        const MOST_TESTS: usize = 8;
+        let (Some(generator), Some(case)) = (self.engine.generator, finding.input.case()) else {
+            return false;
+        };
+        if finding.outcome.ending.is_limit() || finding.verdict == Verdict::Flaky {
+            return false;
+        }
+        let tests = single_tests(generator, case);
+        let terms = Terms::new(Start::Cold, Ask::Within(patience_for(&finding.answer)));
+        (2..=MOST_TESTS).contains(&tests.len())
+            && tests.into_iter().all(|test| {
+                let judgement = self.judge(solution, &Input::parsed(test, generator), terms);
+                matches!(judgement, Ok(Judgement::Passes(_)))
+            })
+    }
+}
+
+/// What the reference may take on a case that is like one with this answer, or smaller.
+fn patience_for(answer: &Answer) -> Duration {
+    match answer {
+        Answer::Computed(_, effort) => 4 * *effort + Duration::from_millis(300),
+        _ => Duration::from_secs(1),
+    }
+}

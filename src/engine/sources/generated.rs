@@ -1,0 +1,221 @@
+//! New cases from the description.
+
+use anyhow::Result;
+use arbitrary::Unstructured;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::listed::EveryInput;
+use super::{Draw, Obstruction, Recipe, Source, Turn, generate};
+use crate::engine::{Footprint, Input, Judgement};
+use crate::input::description::TOP;
+use crate::input::generate::{Aim, Axis, Bounds, Entropy, Generator, Scale};
+
+/// What a person would try first: five to ten small values.
+pub struct Small<'a> {
+    generator: &'a Generator,
+    turns: u64,
+}
+
+impl<'a> Small<'a> {
+    pub fn new(generator: &'a Generator) -> Self {
+        Self { generator, turns: 0 }
+    }
+}
+
+impl Source for Small<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        let entropy = &mut Entropy::seeded(turn.seed);
+        // The first few grow, so that a reference is timed before it meets a case that it may hang on.
+        let length = match self.turns {
+            0 => 3,
+            1 | 2 => 4 + self.turns,
+            _ => entropy.between(5, 14).min(10) as u64,
+        };
+        let magnitude = if self.turns == 0 {
+            3
+        } else {
+            entropy.pick(&[3, 5, 10, 10, 10, 10, 10, 10, 20, 100])
+        };
+        self.turns += 1;
+        let scale = small_scale(self.generator, entropy, length, magnitude, turn);
+        Ok(generate(self.generator, entropy, &scale, turn, None))
+    }
+
+    /// When few runs fit, most go here. When many do, these cases soon have little more to show.
+    fn share(&self) -> f64 {
+        4.0 + 80.0 / (1.0 + (self.turns as f64 / 30.0).powi(2))
+    }
+
+    fn is_essential(&self) -> bool {
+        true
+    }
+}
+
+/// Lengths of about `length`, and numbers up to about `magnitude`.
+pub fn small_scale(
+    generator: &Generator,
+    entropy: &mut Entropy,
+    length: u64,
+    magnitude: u64,
+    turn: &Turn,
+) -> Scale {
+    const VALUES_PER_ELEMENT: u64 = 10;
+    let values = generator.least_values + VALUES_PER_ELEMENT * length;
+    let bound = answerable(generator, entropy, Footprint { values, length, magnitude }, turn);
+    let variables = &generator.description.syntax().variables;
+    let is_lone = |var: usize| variables[var].rank == 0 && variables[var].block == TOP;
+    let mut is_first_length = true;
+    let caps = generator.caps(|axis, bounds| match (bounds, axis) {
+        (Bounds::Tests, _) => 1 + entropy.up_to(2),
+        (Bounds::Length, _) if std::mem::take(&mut is_first_length) => bound.length,
+        (Bounds::Length, _) => bound.length - entropy.up_to(bound.length * 2 / 3),
+        // A number that stands alone is drawn at its cap, and is often a total of the others.
+        (Bounds::Number, Axis::Magnitude(var)) if is_lone(var) => {
+            1 + entropy.up_to(2 * bound.magnitude)
+        }
+        (Bounds::Number, _) => bound.magnitude,
+    });
+    let aim =
+        entropy.pick(&[Aim::Uniform, Aim::Largest, Aim::Caps, Aim::Caps, Aim::Caps, Aim::Caps]);
+    let aim = if length < 5 { Aim::Caps } else { aim };
+    Scale { values: bound.values, aim, caps: Some(caps) }
+}
+
+/// One class of sizes, in every shape.
+pub struct SizeClass<'a> {
+    generator: &'a Generator,
+    class: usize,
+    /// The most that a case of this class can be.
+    bound: Footprint,
+}
+
+impl<'a> SizeClass<'a> {
+    pub fn new(generator: &'a Generator, class: usize) -> Self {
+        let bound = Footprint {
+            values: generator.classes[class],
+            length: generator.greatest(Bounds::Length),
+            magnitude: generator.greatest(Bounds::Number),
+        };
+        Self { generator, class, bound }
+    }
+
+    fn is_largest(&self) -> bool {
+        self.class + 1 == self.generator.classes.len()
+    }
+}
+
+impl Source for SizeClass<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        let (generator, entropy) = (self.generator, &mut Entropy::seeded(!turn.seed));
+        let mut scale = generator.scale(entropy, self.class);
+        // Some cases stay beyond the reference, to test the solution alone.
+        let stays = !turn.needs_answer && entropy.one_in(if self.is_largest() { 2 } else { 4 });
+        let bound =
+            if stays { self.bound } else { answerable(generator, entropy, self.bound, turn) };
+        if bound != self.bound {
+            scale.values = bound.values;
+            scale.caps = Some(generator.caps(|_, bounds| match bounds {
+                Bounds::Number => bound.magnitude,
+                Bounds::Length => bound.length,
+                Bounds::Tests => u64::MAX,
+            }));
+        }
+        let recipe = (!self.is_largest()).then_some(Recipe { seed: turn.seed, class: self.class });
+        Ok(generate(generator, &mut Entropy::seeded(turn.seed), &scale, turn, recipe))
+    }
+
+    fn share(&self) -> f64 {
+        let classes = self.generator.classes.len() as f64;
+        let is_tiny = self.bound.values < self.generator.least_values + 5;
+        match (self.is_largest(), is_tiny) {
+            (true, _) => 12.0,
+            // The listing covers these.
+            (false, true) => 0.5,
+            (false, false) => (16.0 / classes).min(3.0),
+        }
+    }
+
+    fn values(&self) -> u64 {
+        self.bound.values
+    }
+}
+
+/// Lowers a bound until the reference may well answer. Which of lengths and magnitudes gives way
+/// is left to chance, so that long cases of small numbers come up as well as the reverse.
+fn answerable(
+    generator: &Generator,
+    entropy: &mut Entropy,
+    mut bound: Footprint,
+    turn: &Turn,
+) -> Footprint {
+    const LEAST: u64 = 2;
+    let (is_beyond, least_values) = (turn.is_beyond, generator.least_values);
+    let lower = |size: u64| if size > 1000 { size / 2 } else { size - size.div_ceil(6) };
+    let prefers_length = entropy.one_in(2);
+    while is_beyond(bound) {
+        let spare_values = bound.values.saturating_sub(least_values);
+        let can_shorten = spare_values > LEAST || bound.length > LEAST;
+        let magnitude_helps = !is_beyond(Footprint { magnitude: LEAST, ..bound });
+        let length_helps =
+            !is_beyond(Footprint { values: least_values + LEAST, length: LEAST, ..bound });
+        let lowers_magnitude = !can_shorten || !length_helps || (magnitude_helps && prefers_length);
+        if bound.magnitude > LEAST && lowers_magnitude {
+            // Each timeout halves the digits in question, or better.
+            let digits = u64::from(bound.magnitude.ilog2());
+            let digits = entropy.up_to(digits).min(entropy.up_to(digits));
+            bound.magnitude =
+                ((1 << digits) + entropy.up_to(1 << digits)).clamp(LEAST, bound.magnitude - 1);
+        } else if bound.length > spare_values.max(LEAST) {
+            bound.length = lower(bound.length);
+        } else if can_shorten {
+            bound.values = least_values + lower(spare_values);
+        } else {
+            break;
+        }
+    }
+    bound
+}
+
+/// Cases of any size, most of them small, and then every input once those run out.
+pub struct AnySize<'a> {
+    generator: &'a Generator,
+    /// Draws since the last one that gave a new case.
+    misses: u32,
+    listing: Option<EveryInput<'a>>,
+}
+
+impl<'a> AnySize<'a> {
+    pub fn new(generator: &'a Generator) -> Self {
+        Self { generator, misses: 0, listing: None }
+    }
+}
+
+impl Source for AnySize<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        const MOST_MISSES: u32 = 200;
+        self.misses += 1;
+        if self.misses > MOST_MISSES && self.misses.is_multiple_of(2) {
+            return self.listing.get_or_insert_with(|| EveryInput::new(self.generator)).next(turn);
+        }
+        let bytes: [u8; 32] = Xoshiro256PlusPlus::seed_from_u64(turn.seed).random();
+        Ok(match self.generator.any(Unstructured::new(&bytes)) {
+            Ok(case) => Draw::Case(Input::parsed(case, self.generator), None),
+            Err(discard) => Draw::Discarded(Obstruction::Condition(discard)),
+        })
+    }
+
+    fn learn(&mut self, _: &Input, _: Option<Recipe>, _: &Judgement) {
+        if self.listing.is_none() {
+            self.misses = 0;
+        }
+    }
+
+    fn share(&self) -> f64 {
+        1.0
+    }
+
+    fn is_essential(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,133 @@
+//! Where cases come from.
+
+mod generated;
+mod kept;
+mod listed;
+
+use anyhow::{Result, anyhow};
+pub use generated::small_scale;
+use generated::{AnySize, SizeClass, Small};
+use kept::{Nearby, Regrown};
+use listed::EveryInput;
+
+use super::{Footprint, Input, Judgement};
+use crate::input::generate::{Discard, Entropy, Generator, Listed, Scale};
+
+/// Says what to try next. Each worker has its own.
+pub trait Source {
+    fn next(&mut self, turn: &Turn) -> Result<Draw>;
+
+    /// Hears of each case that the worker has judged, from whichever source.
+    fn learn(&mut self, _input: &Input, _recipe: Option<Recipe>, _judgement: &Judgement) {}
+
+    /// Its claim on the time, beside the other sources.
+    fn share(&self) -> f64;
+
+    /// About how many values its cases have, if that is known.
+    fn values(&self) -> u64 {
+        0
+    }
+
+    /// Whether its cases are the ones that a reference can most be expected to answer.
+    fn is_essential(&self) -> bool {
+        false
+    }
+}
+
+/// What a source is told when its turn comes.
+pub struct Turn<'a> {
+    pub seed: u64,
+    /// Whether the reference is unlikely to answer a case of this size.
+    pub is_beyond: &'a dyn Fn(Footprint) -> bool,
+    /// Whether a case that the reference does not answer would be of no use.
+    pub needs_answer: bool,
+    /// Whether making the case has taken too long.
+    pub is_late: &'a dyn Fn() -> bool,
+}
+
+impl Turn<'_> {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, is_beyond: &|_| false, needs_answer: false, is_late: &|| false }
+    }
+}
+
+pub enum Draw {
+    Case(Input, Option<Recipe>),
+    /// No case came out this time, for want of this.
+    Discarded(Obstruction),
+    /// Nothing for now.
+    Nothing,
+    /// Every input up to some size has been given.
+    Listed(Listed),
+}
+
+/// What kept a source from making a case.
+pub enum Obstruction {
+    Condition(Discard),
+    /// The user's generator printed a case that the added conditions rule out.
+    Narrowing(String),
+}
+
+impl Obstruction {
+    /// The error for a source that never gives a case.
+    pub fn into_error(self, generator: Option<&Generator>) -> anyhow::Error {
+        match (self, generator) {
+            (Self::Condition(discard), Some(generator)) => generator.hopeless(discard).into(),
+            (Self::Narrowing(why), _) => anyhow!("no generated case meets --where: {why}"),
+            (Self::Condition(_), None) => anyhow!("found no case"),
+        }
+    }
+}
+
+/// What a case was generated from, so that it can be made again at another size.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    seed: u64,
+    class: usize,
+}
+
+/// Which of a description's sources a search uses.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strategy {
+    /// Only the user's generators.
+    Theirs,
+    /// Every source, each for its share of the time.
+    ByTime,
+    /// Sizes are drawn by lot, so that the cases depend on the seed alone.
+    BySeed,
+}
+
+pub fn of(generator: &Generator, strategy: Strategy) -> Vec<Box<dyn Source + '_>> {
+    match strategy {
+        Strategy::Theirs => Vec::new(),
+        Strategy::BySeed => vec![Box::new(AnySize::new(generator))],
+        Strategy::ByTime => {
+            let mut sources: Vec<Box<dyn Source>> = vec![Box::new(Small::new(generator))];
+            for class in 0..generator.classes.len() {
+                sources.push(Box::new(SizeClass::new(generator, class)));
+            }
+            sources.push(Box::new(Regrown::new(generator)));
+            sources.push(Box::new(Nearby::new(generator)));
+            sources
+        }
+    }
+}
+
+/// The listing of every input. One worker is enough for it.
+pub fn listing(generator: &Generator) -> Box<dyn Source + '_> {
+    Box::new(EveryInput::new(generator))
+}
+
+fn generate(
+    generator: &Generator,
+    entropy: &mut Entropy,
+    scale: &Scale,
+    turn: &Turn,
+    recipe: Option<Recipe>,
+) -> Draw {
+    match generator.generate_until(entropy, scale, turn.is_late) {
+        Ok(generated) => Draw::Case(Input::parsed(generated.case, generator), recipe),
+        Err(_) if (turn.is_late)() => Draw::Nothing,
+        Err(discard) => Draw::Discarded(Obstruction::Condition(discard)),
+    }
+}

@@ -1,0 +1,174 @@
+//! Whether the reference may be believed on a case where the solution seems to fail.
+
+mod probe;
+mod wrapping;
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::history::History;
+use super::{Answer, Diagnosis, Finding, Footprint, Judge, Verdict};
+
+/// Why the solution is not blamed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Doubt {
+    Undefined(Diagnosis),
+    /// The reference crashes too, though it answers other cases of that size.
+    CrashesToo(String),
+    /// It prints nothing, and printed something for every smaller case.
+    Silent,
+    /// Its answer is the solution's, cut to this many bits.
+    Wrapped(u32),
+    /// Its answer is the solution's, as near as a floating-point number gets.
+    Rounded,
+    /// It answers at once, though it failed on smaller cases.
+    TooQuick,
+    /// It answers cases of this size, and is far slower on all of a smaller size. That
+    /// is what `1 << n` does, and no more of a disagreement than a timeout is.
+    PastItsLimit {
+        slow_at: u64,
+    },
+}
+
+impl Doubt {
+    /// Whether the solution may yet be wrong on that input, so that it cannot be said to pass.
+    pub fn is_open(&self) -> bool {
+        !matches!(self, Self::PastItsLimit { .. })
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Undefined(diagnosis) => {
+                write!(f, "the reference has undefined behaviour: {diagnosis}")
+            }
+            Self::CrashesToo(how) => {
+                write!(f, "the reference crashes too, so the input may not be valid: {how}")
+            }
+            Self::Silent => f.write_str("the reference prints nothing, unlike for smaller inputs"),
+            Self::Wrapped(bits) => write!(
+                f,
+                "the reference seems to overflow: its answer is the solution's, wrapped to {bits} bits"
+            ),
+            Self::Rounded => f.write_str(
+                "the reference seems to lose digits: its answer is the solution's, rounded to a floating-point number",
+            ),
+            Self::TooQuick => f.write_str(
+                "the reference answers at once, though it fails on smaller inputs, as when `1 << n` overflows",
+            ),
+            Self::PastItsLimit { slow_at } => write!(
+                f,
+                "the reference is too slow at a size of {slow_at}, yet answers larger inputs at once, as when `1 << n` overflows"
+            ),
+        }
+    }
+}
+
+impl Judge<'_> {
+    /// A doubt that has come up before. It spares shrinking the same one again and again.
+    pub fn known_doubt(&mut self, finding: &Finding) -> Result<Option<Doubt>> {
+        let known = self.engine.history().doubts.clone();
+        if let Some((_, doubt)) = known.iter().find(|(at, doubt)| recurs(doubt, *at, finding)) {
+            return Ok(Some(doubt.clone()));
+        }
+        if known.iter().any(|(_, doubt)| matches!(doubt, Doubt::Undefined(_))) {
+            return self.undefined_behaviour(finding);
+        }
+        Ok(None)
+    }
+
+    /// The doubt that shrinking would only spend timeouts on.
+    pub fn doubt_before_shrinking(&mut self, finding: &Finding) -> Result<Option<Doubt>> {
+        match finding.answer {
+            Answer::Computed(_, effort)
+                if rests_on_answer(finding) && !self.engine.trusts_reference =>
+            {
+                self.too_quick(&finding.input, effort)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The doubt about a shrunk case that shows in what the programs do.
+    pub fn doubt(&mut self, finding: &Finding) -> Result<Option<Doubt>> {
+        let footprint = finding.input.footprint();
+        if self.engine.trusts_reference {
+            return Ok(None);
+        }
+        if let Some(how) = finding.answer.refusal() {
+            let is_excused = self.answers_others_like(&finding.input)?;
+            return Ok(is_excused.then(|| Doubt::CrashesToo(how.to_owned())));
+        }
+        let Answer::Computed(expected, _) = &finding.answer else { return Ok(None) };
+        let smallest_silent = self.engine.history().smallest_silent;
+        if finding.answer.is_silent() && smallest_silent.is_none_or(|silent| footprint < silent) {
+            return Ok(Some(Doubt::Silent));
+        }
+        if !rests_on_answer(finding) {
+            return Ok(None);
+        }
+        Ok(wrapping::between(expected, &finding.outcome.stdout))
+    }
+
+    /// The doubt that only a checked build of the reference shows.
+    pub fn undefined_behaviour(&mut self, finding: &Finding) -> Result<Option<Doubt>> {
+        let Answer::Computed(_, effort) = finding.answer else { return Ok(None) };
+        if self.engine.trusts_reference || !rests_on_answer(finding) {
+            return Ok(None);
+        }
+        let time = self.engine.history().time_limit(2 * effort + Duration::from_secs(1));
+        let Some(reference) = self.reference() else { return Ok(None) };
+        let diagnosis = reference.diagnose(&finding.input, time)?;
+        Ok(diagnosis.filter(|diagnosis| diagnosis.undefined).map(Doubt::Undefined))
+    }
+}
+
+impl History {
+    /// Remembers a doubt, and steers the search away from such cases. Says whether it is news.
+    pub fn note_doubt(&mut self, footprint: Footprint, doubt: &Doubt) -> bool {
+        let is_known = |(at, known): &(Footprint, Doubt)| {
+            std::mem::discriminant(known) == std::mem::discriminant(doubt)
+                && at.is_within(footprint)
+        };
+        let is_news = !self.doubts.iter().any(is_known);
+        if is_news {
+            self.doubts.push((footprint, doubt.clone()));
+        }
+        self.add_wall(footprint, Duration::ZERO);
+        is_news
+    }
+
+    /// Whether no crash of the solution would be held against it, given this answer.
+    pub fn excuses_crash(&self, answer: &Answer) -> bool {
+        answer.refusal().is_some()
+            && self.doubts.iter().any(|(_, doubt)| matches!(doubt, Doubt::CrashesToo(_)))
+    }
+}
+
+/// Whether the solution ran to its end, so that only the answer speaks against it.
+fn rests_on_answer(finding: &Finding) -> bool {
+    finding.outcome.ending == super::Ending::Success
+        && finding.verdict != Verdict::PresentationError
+}
+
+/// Whether a doubt that arose `at` some case holds for this one too.
+fn recurs(doubt: &Doubt, at: Footprint, finding: &Finding) -> bool {
+    let footprint = finding.input.footprint();
+    match (doubt, &finding.answer) {
+        (Doubt::CrashesToo(_), Answer::Missing(_)) => true,
+        (Doubt::Silent, answer) => answer.is_silent(),
+        (Doubt::PastItsLimit { .. }, Answer::Computed(..)) => at.is_within(footprint),
+        // An overflow on the way leaves no trace in the answer, so its size has to tell.
+        (Doubt::Wrapped(_) | Doubt::Rounded, Answer::Computed(expected, _)) => {
+            let bulk = |case: Footprint| case.values as f64 * case.magnitude as f64;
+            let is_as_large = at.is_within(footprint)
+                || (at.magnitude > 1000 && 2.0 * bulk(footprint) > bulk(at));
+            rests_on_answer(finding)
+                && (is_as_large || wrapping::between(expected, &finding.outcome.stdout).is_some())
+        }
+        _ => false,
+    }
+}

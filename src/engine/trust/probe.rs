@@ -1,0 +1,142 @@
+//! Tries the reference on other cases, to learn whether what it did on one is typical.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Doubt;
+use crate::engine::{Answer, Footprint, Input, Judge, Start, Unjudged};
+use crate::input::case::Case;
+use crate::input::generate::{Aim, Bounds, Entropy, Generator, Measure, Scale};
+
+/// Less than this, beyond a reference's fixed cost, is no time at all.
+const AT_ONCE: Duration = Duration::from_millis(40);
+
+/// Sizes a quarter apart, so that one is just short of where `1 << n` or `n!` overflows. The
+/// likeliest come first, since a slow reference leaves time for few.
+const SIZES: [u64; 12] = [30, 58, 12, 24, 90, 46, 19, 37, 72, 15, 112, 10];
+const TIME_FOR_SIZES: Duration = Duration::from_secs(1);
+
+/// A guarantee or a slip makes a reference crash on many cases, so only a long run of them tells.
+const CRASHES: u64 = 12;
+const TIMEOUTS: u64 = 3;
+
+#[derive(PartialEq)]
+enum Reaction {
+    Quick,
+    /// With the least of the cases.
+    Slow(Footprint),
+    Crashes,
+    /// No valid case of that size came out.
+    Unknown,
+}
+
+impl Judge<'_> {
+    /// Whether the reference answers any case of about the size of `input`.
+    pub(super) fn answers_others_like(&mut self, input: &Input) -> Result<bool> {
+        if self.engine.history().has_passed(input.footprint()) {
+            return Ok(true);
+        }
+        let (Some(generator), Some(case)) = (self.engine.generator, input.case()) else {
+            return Ok(false);
+        };
+        let quick = self.quick(Duration::from_millis(300));
+        let reaction = self.react(generator, quick, |turn| like(generator, case, turn))?;
+        Ok(reaction == Reaction::Quick)
+    }
+
+    /// The doubt about an answer that took `effort`, if a smaller size is too much for the reference.
+    pub fn too_quick(&mut self, input: &Input, effort: Duration) -> Result<Option<Doubt>> {
+        let (engine, footprint) = (self.engine, input.footprint());
+        let quick = self.quick(effort);
+        let (Some(generator), Some(case)) = (engine.generator, input.case()) else {
+            let history = engine.history();
+            let mut timeouts = history.walls.iter().filter(|wall| wall.outlasted >= 3 * quick);
+            let is_past = timeouts.any(|wall| wall.footprint.is_within(footprint));
+            return Ok(is_past.then_some(Doubt::TooQuick));
+        };
+        let largest = footprint.values.max(footprint.length).max(footprint.magnitude);
+        let began = engine.clock.now();
+        for (tried, size) in SIZES.into_iter().filter(|&size| size < largest).enumerate() {
+            if tried >= 2 && engine.clock.now() - began > TIME_FOR_SIZES {
+                break;
+            }
+            let reaction =
+                self.react(generator, quick, |turn| up_to(generator, case, size, turn))?;
+            if matches!(reaction, Reaction::Quick | Reaction::Unknown) {
+                continue;
+            }
+            // If others of this size are not quick either, it was luck, as it often is in a search.
+            if self.react(generator, quick, |turn| like(generator, case, turn))? != Reaction::Quick
+            {
+                return Ok(None);
+            }
+            let Reaction::Slow(from) = reaction else { return Ok(Some(Doubt::TooQuick)) };
+            let doubt = Doubt::PastItsLimit { slow_at: size };
+            engine.history().note_doubt(from, &doubt);
+            return Ok(Some(doubt));
+        }
+        Ok(None)
+    }
+
+    /// The most that an answer may take and be about as quick as one that took `effort`.
+    fn quick(&self, effort: Duration) -> Duration {
+        let fixed = self.engine.history().fixed.iter().flatten().map(|fixed| fixed.cpu).max();
+        2 * effort + AT_ONCE + fixed.unwrap_or_default()
+    }
+
+    /// How the reference takes to cases of one kind. One quick answer settles it.
+    fn react(
+        &mut self,
+        generator: &Generator,
+        quick: Duration,
+        scale: impl Fn(u64) -> Scale,
+    ) -> Result<Reaction> {
+        let (mut slow, mut crashes, mut least) = (0, 0, u64::MAX);
+        for turn in 0..2 * CRASHES {
+            let Ok(made) = generator.generate(&mut Entropy::seeded(turn), &scale(turn)) else {
+                continue;
+            };
+            let input = Input::parsed(made.case, generator);
+            if self.objection(&input, Start::Warm)?.is_some() {
+                continue;
+            }
+            least = least.min(input.footprint().magnitude);
+            match self.answer(&input, 3 * quick, Start::Warm)? {
+                Answer::Computed(_, effort) if effort <= quick => {
+                    return Ok(Reaction::Quick);
+                }
+                Answer::Missing(Unjudged::Refused(_)) => crashes += 1,
+                _ => slow += 1,
+            }
+            if slow == TIMEOUTS {
+                return Ok(Reaction::Slow(Footprint { magnitude: least, ..input.footprint() }));
+            } else if crashes == CRASHES {
+                return Ok(Reaction::Crashes);
+            }
+        }
+        Ok(Reaction::Unknown)
+    }
+}
+
+/// A case with the lengths of `case`. Every other one has larger numbers, to get past a slip that
+/// only equal values meet.
+fn like(generator: &Generator, case: &Case, turn: u64) -> Scale {
+    let own = Measure::of(case, generator.axes().map(|(axis, _)| axis));
+    let caps =
+        generator.caps(|axis, bounds| match bounds != Bounds::Number || turn.is_multiple_of(2) {
+            true => own[axis],
+            false => own[axis].max(case.size() as u64),
+        });
+    Scale { values: case.size() as u64, aim: Aim::Caps, caps: Some(caps) }
+}
+
+/// Likewise, but with no length or number above `size`.
+fn up_to(generator: &Generator, case: &Case, size: u64, turn: u64) -> Scale {
+    let mut scale = like(generator, case, turn);
+    scale.values = scale.values.min(generator.least_values + size - 1);
+    if let Some(caps) = &mut scale.caps {
+        generator.axes().for_each(|(axis, _)| caps[axis] = caps[axis].min(size));
+    }
+    scale
+}

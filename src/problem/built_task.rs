@@ -1,0 +1,268 @@
+//! A task with its programs built: all that the engine needs of a problem.
+
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow};
+
+use super::Task;
+use super::folder::{ProgramFile, testlib_dir};
+use super::roles::{self, CheckerProgram, GeneratorProgram, SolverProgram, ValidatorProgram};
+use crate::engine::compare::{Comparison, Spacing};
+use crate::engine::sources::Source;
+use crate::engine::stored::{Loader, Provenance};
+use crate::engine::{Check, Event, Setup, Solver, Validator, parallel};
+use crate::library::RustSolver;
+use crate::program::{BuildOptions, Limits, Program, Toolchains};
+
+/// A solution or a reference.
+#[derive(Clone)]
+pub enum Runnable {
+    BuiltIn(RustSolver),
+    Program(Program),
+}
+
+/// Which of a problem's programs a command runs.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub reference: bool,
+    pub generators: bool,
+    pub validator: bool,
+    pub checker: bool,
+}
+
+impl Needs {
+    pub const ALL: Self =
+        Self { reference: true, generators: true, validator: true, checker: true };
+    pub const NONE: Self =
+        Self { reference: false, generators: false, validator: false, checker: false };
+}
+
+pub struct BuiltTask {
+    pub task: Task,
+    pub comparison: Comparison,
+    /// One that does not build need not stop the others.
+    pub solutions: Vec<Result<Program>>,
+    reference: Option<Runnable>,
+    /// The folder's other references, which are built only when a second opinion is wanted.
+    spare_references: Vec<(ProgramFile, OnceLock<Option<Program>>)>,
+    generators: Vec<Program>,
+    single_generators: Vec<Program>,
+    validator: Option<Program>,
+    checker: Option<Program>,
+    toolchains: Option<Toolchains>,
+    observer: Box<dyn Fn(Event) + Sync>,
+}
+
+impl Task {
+    /// Builds the programs side by side.
+    pub fn build(
+        self,
+        needs: Needs,
+        solutions: &[ProgramFile],
+        observer: Box<dyn Fn(Event) + Sync>,
+    ) -> Result<BuiltTask> {
+        let files = &self.files;
+        let groups: [Vec<&ProgramFile>; 6] = [
+            solutions.iter().collect(),
+            files.references.iter().take(needs.reference.into()).collect(),
+            files.generators.iter().filter(|_| needs.generators).collect(),
+            files
+                .single_generators
+                .iter()
+                .filter(|_| needs.generators)
+                .map(|(file, _)| file)
+                .collect(),
+            files.validator.iter().filter(|_| needs.validator).collect(),
+            files.checker.iter().filter(|_| needs.checker).collect(),
+        ];
+        let all = groups.concat();
+        let needs_toolchains = !all.is_empty() || self.overrides.site.is_some();
+        let toolchains = needs_toolchains.then(|| self.toolchains()).transpose()?;
+        let build = |toolchains, index: usize| {
+            self.build_one(toolchains, all[index], index < solutions.len())
+        };
+        let built = toolchains.iter().flat_map(|toolchains| {
+            parallel::map(all.len(), parallel::cores(), || (), |(), index| build(toolchains, index))
+        });
+        let mut built = built.collect::<Vec<_>>().into_iter();
+        let [solutions, rest @ ..] =
+            groups.map(|group| built.by_ref().take(group.len()).collect::<Vec<_>>());
+        let [reference, generators, single_generators, validator, checker] =
+            rest.map(|group| group.into_iter().collect::<Result<Vec<_>>>());
+
+        let built_in = self.builtin.as_ref().filter(|_| needs.reference);
+        let built_in = built_in.map(|(_, problem)| Runnable::BuiltIn(problem.reference.clone()));
+        let spare = files.references.iter().skip(1).map(|file| (file.clone(), OnceLock::new()));
+        Ok(BuiltTask {
+            comparison: self.comparison(toolchains.as_ref())?,
+            solutions,
+            reference: reference?.pop().map(Runnable::Program).or(built_in),
+            spare_references: spare.collect(),
+            generators: generators?,
+            single_generators: single_generators?,
+            validator: validator?.pop(),
+            checker: checker?.pop(),
+            toolchains,
+            observer,
+            task: self,
+        })
+    }
+
+    fn toolchains(&self) -> Result<Toolchains> {
+        match self.overrides.site.as_deref().or(self.files.site) {
+            Some(site) => Toolchains::load()?.for_site(site),
+            None => Toolchains::load(),
+        }
+    }
+
+    fn build_one(
+        &self,
+        toolchains: &Toolchains,
+        file: &ProgramFile,
+        is_solution: bool,
+    ) -> Result<Program> {
+        let options = BuildOptions {
+            language: file.language.clone(),
+            include_dirs: testlib_dir(&file.path).into_iter().collect(),
+            sanitize: self.overrides.sanitize && is_solution,
+            cold: self.overrides.cold,
+        };
+        toolchains.build(&file.path, &options).map_err(with_testlib_advice)
+    }
+
+    /// The site's, with what the user has asked for in its place.
+    fn comparison(&self, toolchains: Option<&Toolchains>) -> Result<Comparison> {
+        let (site, asked) = (toolchains.map(Toolchains::site), &self.overrides);
+        // A site hands decimals and free order to a checker, which reads tokens.
+        let is_plain = asked.tolerance.is_none() && asked.unordered.is_none();
+        let usual = site.filter(|_| is_plain).and_then(|site| site.compare.as_deref());
+        let usual = usual
+            .map_or(Ok(Spacing::Auto), str::parse)
+            .map_err(|why| anyhow!("the site's `compare`: {why}"))?;
+        Ok(Comparison {
+            spacing: asked.spacing.unwrap_or(usual),
+            ignore_case: asked.ignore_case || site.is_some_and(|site| site.ignore_case),
+            unordered: asked.unordered,
+            tolerance: asked.tolerance,
+        })
+    }
+}
+
+impl BuiltTask {
+    /// A solution under the task's limits: the user's as they are, the problem's with the language's allowance.
+    pub fn solver(&self, solution: &Runnable) -> Box<dyn Solver> {
+        let (limits, overrides) = (self.task.limits(), &self.task.overrides);
+        self.instance(solution, |allowed| Limits {
+            time: overrides.time_limit.unwrap_or(allowed.time),
+            memory: overrides.memory_limit.unwrap_or(allowed.memory),
+            ..limits
+        })
+    }
+
+    fn instance(&self, runnable: &Runnable, limits: impl Fn(Limits) -> Limits) -> Box<dyn Solver> {
+        match runnable {
+            Runnable::BuiltIn(function) => Box::new(function.inline(self.task.limits().time, None)),
+            Runnable::Program(program) => {
+                Box::new(SolverProgram::new(program, limits(program.allowance(self.task.limits()))))
+            }
+        }
+    }
+
+    pub fn has_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
+    pub fn can_generate(&self) -> bool {
+        self.task.own_generator().is_some() || !self.generators.is_empty()
+    }
+
+    /// Reads the samples, the problem's other tests and the fixtures.
+    pub fn load_stored(&self, loader: &mut Loader) -> Result<()> {
+        let files = &self.task.files;
+        if files.output_only {
+            loader.add("no input".into(), Vec::new(), None, Provenance::Sample)?;
+        }
+        for case in &files.cases {
+            loader.add_file(
+                case,
+                if case.is_sample { Provenance::Sample } else { Provenance::Problem },
+            )?;
+        }
+        for (generator, (_, answer)) in self.single_generators.iter().zip(&files.single_generators)
+        {
+            let input = roles::run_once(generator)?;
+            loader.add(roles::name(generator), input, answer.as_deref(), Provenance::Problem)?;
+        }
+        self.task
+            .fixtures
+            .list()?
+            .iter()
+            .try_for_each(|case| loader.add_file(case, Provenance::Fixture))
+    }
+
+    /// Each fallback that has weakened a check, once.
+    pub fn notices(&self) -> Vec<String> {
+        let reference = match &self.reference {
+            Some(Runnable::Program(program)) => Some(program),
+            _ => None,
+        };
+        let spare = self.spare_references.iter().filter_map(|(_, built)| built.get()?.as_ref());
+        let helpers = self.generators.iter().chain(&self.validator).chain(&self.checker);
+        let programs = self.solutions.iter().flatten().chain(reference).chain(spare).chain(helpers);
+        let notices: std::collections::BTreeSet<_> = programs.flat_map(Program::notices).collect();
+        notices.into_iter().collect()
+    }
+}
+
+impl Setup for BuiltTask {
+    fn reference(&self, index: usize) -> Option<Box<dyn Solver + '_>> {
+        let spare = self.spare_references.iter().filter_map(|(file, built)| {
+            let build = || self.task.build_one(self.toolchains.as_ref()?, file, false).ok();
+            built.get_or_init(build).clone().map(Runnable::Program)
+        });
+        let reference = self.reference.clone().into_iter().chain(spare).nth(index);
+        let reference = reference.filter(|_| self.has_reference())?;
+        Some(self.instance(&reference, |allowed| Limits { time: allowed.time, ..roles::GENEROUS }))
+    }
+
+    fn check(&self) -> Option<Box<dyn Check + '_>> {
+        match &self.checker {
+            Some(checker) => Some(Box::new(CheckerProgram::new(checker))),
+            None if self.task.lacks_checker() => None,
+            None => Some(Box::new(self.comparison)),
+        }
+    }
+
+    fn checks_answers(&self) -> bool {
+        self.checker.is_some() || (self.has_reference() && !self.task.lacks_checker())
+    }
+
+    fn validator(&self) -> Option<Box<dyn Validator + '_>> {
+        Some(Box::new(ValidatorProgram::new(self.validator.as_ref()?)))
+    }
+
+    fn generators(&self) -> Vec<Box<dyn Source + '_>> {
+        // Together they get as much time as the description's classes of sizes.
+        let share = 16.0 / self.generators.len() as f64;
+        let new = |program| {
+            Box::new(GeneratorProgram::new(program, &self.task, share)) as Box<dyn Source>
+        };
+        self.generators.iter().map(new).collect()
+    }
+
+    fn observe(&self, event: Event) {
+        (self.observer)(event);
+    }
+}
+
+fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
+    let said = format!("{error:#}");
+    // As GCC and Clang put it.
+    if !said.contains("testlib.h: No such file") && !said.contains("'testlib.h' file not found") {
+        return error;
+    }
+    anyhow!(
+        "{}\nget testlib.h from https://github.com/MikeMirzayanov/testlib and put it beside this file or on the include path, or keep the problem inside its testcase.ac checkout",
+        said.trim_end()
+    )
+}

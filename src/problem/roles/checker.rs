@@ -1,0 +1,190 @@
+//! A checker that follows testlib's conventions.
+
+use anyhow::{Result, bail};
+
+use super::{Assistant, GENEROUS};
+use crate::engine::{Check, Ending, Input, Outcome, Ruling, Start, without_trailing_blanks};
+use crate::program::{Job, Program};
+
+pub struct CheckerProgram {
+    assistant: Assistant,
+    /// The form in which it last accepted an output.
+    form: Form,
+    has_accepted: bool,
+}
+
+/// How outputs are handed over. A checker that reads line ends exactly takes only its own judge's.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// No trailing blanks, and one final newline.
+    Terminated,
+    /// Not even that newline.
+    Trimmed,
+    AsPrinted,
+}
+
+const FORMS: [Form; 3] = [Form::Terminated, Form::Trimmed, Form::AsPrinted];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Decision {
+    Accepts,
+    /// From `quitp` or `_pc`. Only the reference's own score tells whether it is full.
+    Scores(f64),
+    Refuses,
+    /// From `_fail`, or a crash: the checker or the reference is wrong, not the solution.
+    Fails,
+}
+
+impl Form {
+    fn of(self, output: &[u8]) -> Vec<u8> {
+        match self {
+            Self::Terminated => [without_trailing_blanks(output), b"\n".to_vec()].concat(),
+            Self::Trimmed => without_trailing_blanks(output),
+            Self::AsPrinted => output.to_vec(),
+        }
+    }
+}
+
+impl Decision {
+    fn of(outcome: &Outcome) -> Self {
+        let said = String::from_utf8_lossy(&outcome.stderr_tail);
+        let score = |prefix: &str| {
+            let rest = said.lines().find_map(|line| line.strip_prefix(prefix))?;
+            rest.split([' ', ')']).next()?.parse().ok()
+        };
+        // `_pc(n)` exits with n itself, so only its words tell it from any other result.
+        match (outcome.ending, score("partially correct ("), score("points ")) {
+            (Ending::Success | Ending::Exit(_), Some(score), _)
+            | (Ending::Exit(7), _, Some(score)) => Self::Scores(score),
+            (Ending::Success, ..) => Self::Accepts,
+            // Wrong answer, wrong format, extra output, points, and early end of file.
+            (Ending::Exit(1 | 2 | 4 | 7 | 8), ..) => Self::Refuses,
+            _ => Self::Fails,
+        }
+    }
+
+    fn is_favourable(self) -> bool {
+        self == Self::Accepts || matches!(self, Self::Scores(score) if score > 0.0)
+    }
+}
+
+impl CheckerProgram {
+    pub fn new(program: &Program) -> Self {
+        Self { assistant: Assistant::new("checker", program), form: FORMS[0], has_accepted: false }
+    }
+
+    fn ask(
+        &mut self,
+        input: &Input,
+        output: &[u8],
+        answer: &[u8],
+        form: Form,
+        start: Start,
+    ) -> Result<(Decision, Outcome)> {
+        let (output, answer) =
+            (form.of(output), if answer.is_empty() { Vec::new() } else { form.of(answer) });
+        let files = [("input", input.text()), ("output", &output), ("answer", &answer)];
+        let job =
+            Job { args: &files.map(|(name, _)| name), files: &files, ..Job::new(&[], GENEROUS) };
+        let outcome =
+            self.assistant.run(&job, start, |outcome| Decision::of(outcome) != Decision::Fails)?;
+        Ok((Decision::of(&outcome), outcome))
+    }
+
+    /// Tries each form until the checker takes one, and keeps to that. Otherwise, what it said first.
+    fn ask_in_any_form(
+        &mut self,
+        input: &Input,
+        output: &[u8],
+        answer: &[u8],
+        start: Start,
+    ) -> Result<(Decision, Outcome)> {
+        let usual = self.form;
+        let first = self.ask(input, output, answer, usual, start)?;
+        for form in FORMS.into_iter().filter(|&form| form != usual && !first.0.is_favourable()) {
+            let other = self.ask(input, output, answer, form, start)?;
+            if other.0.is_favourable() {
+                (self.form, self.has_accepted) = (form, true);
+                return Ok(other);
+            }
+        }
+        self.has_accepted |= first.0.is_favourable();
+        Ok(first)
+    }
+
+    fn check_against(
+        &mut self,
+        input: &Input,
+        expected: &[u8],
+        actual: &[u8],
+        start: Start,
+    ) -> Result<Ruling> {
+        let form = self.form;
+        let (mut decision, mut outcome) = self.ask(input, actual, expected, form, start)?;
+        let mut full_score = None;
+        // A checker that crashes with code 1, as a Python one does, would refuse the reference too.
+        let is_plain_refusal =
+            decision == Decision::Refuses && self.has_accepted && start == Start::Warm;
+        if decision != Decision::Accepts && !is_plain_refusal {
+            match self.ask_in_any_form(input, expected, expected, start)? {
+                (Decision::Scores(score), _) if score > 0.0 => full_score = Some(score),
+                (Decision::Accepts, _) => {}
+                (_, own) => {
+                    bail!(self.assistant.broken(
+                        &own,
+                        &format!("for the reference's own answer, {}", input.quoted())
+                    ))
+                }
+            }
+            if self.form != form {
+                (decision, outcome) = self.ask(input, actual, expected, self.form, start)?;
+            }
+        }
+        match decision {
+            Decision::Accepts => Ok(Ruling::Right),
+            Decision::Scores(score) if full_score.is_some_and(|full| score >= full) => {
+                Ok(Ruling::Right)
+            }
+            Decision::Scores(_) | Decision::Refuses => Ok(refusal(&outcome)),
+            Decision::Fails => bail!(self.assistant.broken(&outcome, &input.quoted())),
+        }
+    }
+
+    fn check_alone(&mut self, input: &Input, actual: &[u8], start: Start) -> Result<Ruling> {
+        if self.ask_in_any_form(input, actual, b"", start)?.0 == Decision::Accepts {
+            return Ok(Ruling::Right);
+        }
+        // It may only have missed the answer. If so, it takes the output in place of one.
+        let (decision, outcome) = self.ask(input, actual, actual, self.form, start)?;
+        let said = outcome.last_words();
+        let has_crashed = ["Traceback (most", "Exception in thread", "    at "]
+            .iter()
+            .any(|sign| said.contains(sign));
+        // Until it has accepted something, an uncaught exception may be its own mistake.
+        let may_be_broken = has_crashed && !said.contains("Assertion") && !self.has_accepted;
+        if decision.is_favourable() || decision == Decision::Fails || may_be_broken {
+            return Ok(Ruling::NeedsAnswer);
+        }
+        Ok(refusal(&outcome))
+    }
+}
+
+fn refusal(outcome: &Outcome) -> Ruling {
+    Ruling::Wrong(Some(outcome.last_words()).filter(|said| !said.is_empty()))
+}
+
+impl Check for CheckerProgram {
+    fn check(
+        &mut self,
+        input: &Input,
+        expected: Option<&[u8]>,
+        actual: &[u8],
+        start: Start,
+    ) -> Result<Ruling> {
+        match expected {
+            Some(expected) if expected == actual => Ok(Ruling::Right),
+            Some(expected) => self.check_against(input, expected, actual, start),
+            None => self.check_alone(input, actual, start),
+        }
+    }
+}

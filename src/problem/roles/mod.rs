@@ -1,0 +1,201 @@
+//! Programs behind the engine's seams: as a solver, a validator, a generator or a checker.
+
+mod checker;
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+pub use checker::CheckerProgram;
+
+use super::Task;
+use crate::engine::display::printable;
+use crate::engine::sources::{Draw, Obstruction, Source, Turn};
+use crate::engine::{Diagnosis, Ending, Input, Outcome, Request, Solver, Start, Validator};
+use crate::program::{Job, Limits, MB, Program, Runner};
+
+/// For the programs whose speed and size are not in question.
+pub const GENEROUS: Limits =
+    Limits { time: Duration::from_secs(30), memory: 2048 * MB, output: 256 * MB };
+
+pub fn name(program: &Program) -> String {
+    printable(program.source().as_os_str().as_encoded_bytes())
+}
+
+fn run(runner: &mut Runner, job: &Job, start: Start) -> Result<Outcome> {
+    if start == Start::Cold { runner.run_cold(job) } else { runner.run(job) }
+}
+
+pub struct SolverProgram {
+    program: Program,
+    runner: Runner,
+    limits: Limits,
+}
+
+impl SolverProgram {
+    pub fn new(program: &Program, limits: Limits) -> Self {
+        Self { program: program.clone(), runner: program.runner(), limits }
+    }
+}
+
+impl Solver for SolverProgram {
+    fn name(&self) -> String {
+        name(&self.program)
+    }
+
+    fn time_limit(&self) -> Duration {
+        self.limits.time
+    }
+
+    fn run(&mut self, input: &Input, request: Request) -> Result<Outcome> {
+        // A large input or answer is room for a large output.
+        let room = (4 * input.text().len()).max(2 * request.answer_bytes.unwrap_or(0)) as u64;
+        let limits =
+            Limits { time: request.time, output: self.limits.output.max(room), ..self.limits };
+        let outcome = run(&mut self.runner, &Job::new(input.text(), limits), request.start)?;
+        // With no answer to go by, only a flood is too much.
+        if outcome.ending == Ending::OutputLimit
+            && request.answer_bytes.is_none()
+            && limits.output < GENEROUS.output
+        {
+            self.limits.output = GENEROUS.output;
+            return self.run(input, request);
+        }
+        Ok(outcome)
+    }
+
+    fn distrust_warm(&mut self) {
+        self.runner.distrust_warm();
+    }
+
+    fn ensure_set_up(&mut self, input: &Input, outcome: &Outcome) -> Result<()> {
+        self.program
+            .setup_fault(input.text(), self.limits, outcome)?
+            .map_or(Ok(()), |fault| Err(anyhow!(fault)))
+    }
+
+    fn diagnose(&mut self, input: &Input, time: Duration) -> Result<Option<Diagnosis>> {
+        self.program.explain(input.text(), Limits { time, ..self.limits })
+    }
+}
+
+/// A validator, a generator or a checker.
+struct Assistant {
+    role: &'static str,
+    program: Program,
+    runner: Runner,
+}
+
+impl Assistant {
+    fn new(role: &'static str, program: &Program) -> Self {
+        Self { role, program: program.clone(), runner: program.runner() }
+    }
+
+    /// An ending that `is_usual` turns down is believed only of a new process.
+    fn run(
+        &mut self,
+        job: &Job,
+        start: Start,
+        is_usual: impl Fn(&Outcome) -> bool,
+    ) -> Result<Outcome> {
+        let outcome = run(&mut self.runner, job, start)?;
+        if outcome.cold || is_usual(&outcome) {
+            return Ok(outcome);
+        }
+        let cold = self.runner.run_cold(job)?;
+        if cold.ending != outcome.ending {
+            self.runner.distrust_warm();
+        }
+        Ok(cold)
+    }
+
+    fn broken(&self, outcome: &Outcome, occasion: &str) -> anyhow::Error {
+        let (role, name, said) = (self.role, name(&self.program), outcome.last_words());
+        anyhow!(
+            format!("the {role} {name} is broken: {} {occasion}\n{said}", outcome.ending)
+                .trim_end()
+                .to_owned()
+        )
+    }
+
+    /// What a generator prints.
+    fn output(&mut self, args: &[&str], start: Start) -> Result<Vec<u8>> {
+        let has_finished = |outcome: &Outcome| outcome.ending == Ending::Success;
+        let outcome = self.run(&Job { args, ..Job::new(&[], GENEROUS) }, start, has_finished)?;
+        if !has_finished(&outcome) {
+            bail!(self.broken(
+                &outcome,
+                &args.first().map_or("when run".into(), |seed| format!("with seed {seed}"))
+            ));
+        }
+        Ok(outcome.stdout)
+    }
+}
+
+/// What a generator of one fixed test prints.
+pub fn run_once(generator: &Program) -> Result<Vec<u8>> {
+    Assistant::new("generator", generator).output(&[], Start::Cold)
+}
+
+pub struct ValidatorProgram(Assistant);
+
+impl ValidatorProgram {
+    pub fn new(program: &Program) -> Self {
+        Self(Assistant::new("validator", program))
+    }
+}
+
+impl Validator for ValidatorProgram {
+    fn objection(&mut self, input: &Input, start: Start) -> Result<Option<String>> {
+        // An `assert` that aborts is a refusal too. Any other crash is the validator's own.
+        let has_decided = |outcome: &Outcome| {
+            matches!(
+                outcome.ending,
+                Ending::Success | Ending::Exit(_) | Ending::Signal(libc::SIGABRT)
+            )
+        };
+        let outcome = self.0.run(&Job::new(input.text(), GENEROUS), start, has_decided)?;
+        if !has_decided(&outcome) {
+            bail!(self.0.broken(&outcome, &input.quoted()));
+        } else if outcome.ending == Ending::Success {
+            return Ok(None);
+        }
+        let said = outcome.last_words();
+        Ok(Some(if said.is_empty() { outcome.ending.to_string() } else { said }))
+    }
+}
+
+pub struct GeneratorProgram<'a> {
+    assistant: Assistant,
+    task: &'a Task,
+    share: f64,
+}
+
+impl<'a> GeneratorProgram<'a> {
+    pub fn new(program: &Program, task: &'a Task, share: f64) -> Self {
+        Self { assistant: Assistant::new("generator", program), task, share }
+    }
+}
+
+impl Source for GeneratorProgram<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        // Generators read their seed into an `int`.
+        let seed = (turn.seed % i32::MAX as u64).to_string();
+        let input =
+            self.task.read(self.assistant.output(&[&seed], Start::Warm)?).map_err(|error| {
+                let name = name(&self.assistant.program);
+                anyhow!("the generator {name} printed an invalid input with seed {seed}: {error}")
+            })?;
+        Ok(match self.task.check_conditions(input.text()) {
+            Ok(()) => Draw::Case(input, None),
+            Err(error) => Draw::Discarded(Obstruction::Narrowing(error.to_string())),
+        })
+    }
+
+    fn share(&self) -> f64 {
+        self.share
+    }
+
+    fn is_essential(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,190 @@
+//! A problem as the command line names it: built in, a description file or a problem folder.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::builtin::{self, Builtin};
+use super::folder::{Folder, ProgramFile};
+use crate::engine::Input;
+use crate::engine::compare::{Spacing, Unordered};
+use crate::engine::fixture::Fixtures;
+use crate::engine::sources::Strategy;
+use crate::input::case::InputError;
+use crate::input::description::Description;
+use crate::input::generate::Generator;
+use crate::library::Problem;
+use crate::program::{Limits, MB};
+
+/// What the user gives besides the problem's name.
+#[derive(Default)]
+pub struct Overrides {
+    pub reference: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    pub checker: Option<PathBuf>,
+    pub conditions: Vec<String>,
+    pub site: Option<String>,
+    pub spacing: Option<Spacing>,
+    pub ignore_case: bool,
+    pub unordered: Option<Unordered>,
+    pub tolerance: Option<f64>,
+    pub trusts_reference: bool,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub fixtures: Option<PathBuf>,
+    pub cold: bool,
+    pub sanitize: bool,
+}
+
+pub struct Task {
+    pub name: String,
+    pub builtin: Option<(&'static Builtin, Problem)>,
+    pub description: Option<Description>,
+    /// For the description as `--where` narrows it.
+    pub generator: Option<Generator>,
+    /// The problem's files, with those that the user named in their place.
+    pub files: Folder,
+    pub fixtures: Fixtures,
+    pub overrides: Overrides,
+}
+
+impl Task {
+    pub fn open(problem: &Path, overrides: Overrides) -> Result<Self> {
+        let builtin = builtin::named(problem).map(|builtin| (builtin, (builtin.problem)()));
+        let (name, description, mut files) = match &builtin {
+            Some((builtin, problem)) => {
+                let (time_limit, memory_limit) =
+                    (Some(Duration::from_secs(builtin.seconds)), Some(builtin.megabytes * MB));
+                (
+                    problem.name.clone(),
+                    Some(problem.description.clone()),
+                    Folder { time_limit, memory_limit, site: Some("boj"), ..Folder::default() },
+                )
+            }
+            None if problem.is_dir() => {
+                let files = Folder::read(problem)?;
+                (
+                    folder_name(problem)?,
+                    files.description.as_deref().map(read_description).transpose()?,
+                    files,
+                )
+            }
+            None => {
+                let description = open_description(problem)?;
+                let name = match problem.file_stem().unwrap_or_default().to_string_lossy() {
+                    stem if stem == "input" => {
+                        folder_name(std::path::absolute(problem)?.parent().unwrap_or(problem))?
+                    }
+                    stem => stem.into_owned(),
+                };
+                (name, Some(description), Folder::beside(problem)?)
+            }
+        };
+
+        let source =
+            |path: &Option<PathBuf>| path.clone().map(|path| ProgramFile { path, language: None });
+        files.references =
+            source(&overrides.reference).map_or(files.references, |reference| vec![reference]);
+        files.generators =
+            source(&overrides.generator).map_or(files.generators, |generator| vec![generator]);
+        files.validator = source(&overrides.validator).or(files.validator);
+        files.checker = source(&overrides.checker).or(files.checker);
+
+        ensure!(
+            description.is_some() || overrides.conditions.is_empty(),
+            "--where needs a description, and {} has no input.spec",
+            problem.display()
+        );
+        let narrow = |description: &Description| {
+            overrides
+                .conditions
+                .iter()
+                .try_fold(description.clone(), |so_far, more| so_far.narrowed(more))
+        };
+        let generator =
+            description.as_ref().map(narrow).transpose()?.map(|narrowed| Generator::new(&narrowed));
+        let root = Path::new("fixtures");
+        let fixtures = match &overrides.fixtures {
+            Some(folder) => Fixtures::new(folder),
+            None if builtin.is_some() => Fixtures::new(root.join(&name)),
+            None => Fixtures::for_problem(root, &name, problem),
+        };
+        Ok(Self { name, builtin, description, generator, files, fixtures, overrides })
+    }
+
+    /// A solution by its path, in the language that the problem folder gives it, if any.
+    pub fn solution(&self, path: &Path) -> ProgramFile {
+        let is_same =
+            |known: &&ProgramFile| known.path.canonicalize().ok() == path.canonicalize().ok();
+        let mut known = self.files.references.iter().chain(&self.files.rejected);
+        let language = known.find(is_same).and_then(|known| known.language.clone());
+        ProgramFile { path: path.to_owned(), language }
+    }
+
+    pub fn read(&self, bytes: Vec<u8>) -> Result<Input, InputError> {
+        Input::read(bytes, self.description.as_ref().zip(self.generator.as_ref()))
+    }
+
+    pub fn strategy(&self) -> Strategy {
+        if self.own_generator().is_some() { Strategy::ByTime } else { Strategy::Theirs }
+    }
+
+    /// The description's own generator, unless the user asked for theirs.
+    pub fn own_generator(&self) -> Option<&Generator> {
+        self.generator.as_ref().filter(|_| self.overrides.generator.is_none())
+    }
+
+    /// Checks a valid input against `--where`.
+    pub fn check_conditions(&self, text: &[u8]) -> Result<(), InputError> {
+        let narrowed = self.generator.as_ref().filter(|_| !self.overrides.conditions.is_empty());
+        narrowed.map_or(Ok(()), |narrowed| narrowed.description.read(text).map(drop))
+    }
+
+    /// The problem's limits, before any language's allowance.
+    pub fn limits(&self) -> Limits {
+        Limits {
+            time: self.files.time_limit.unwrap_or(Duration::from_secs(2)),
+            memory: self.files.memory_limit.unwrap_or(512 * MB),
+            output: 32 * MB,
+        }
+    }
+
+    /// Whether several answers are right, with nothing at hand to tell which.
+    pub fn lacks_checker(&self) -> bool {
+        self.files.special_judge
+            && self.files.checker.is_none()
+            && self.overrides.tolerance.is_none()
+            && self.overrides.unordered.is_none()
+    }
+}
+
+fn folder_name(folder: &Path) -> Result<String> {
+    let folder =
+        folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+    Ok(folder.file_name().map_or("problem".into(), |name| name.to_string_lossy().into_owned()))
+}
+
+fn open_description(path: &Path) -> Result<Description> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec")) {
+        return read_description(path);
+    }
+    let names: Vec<_> = builtin::ALL.iter().flat_map(|builtin| builtin.names).collect();
+    bail!(
+        "{} is not a problem\nname a description file (*.spec), a problem folder, or one of {}",
+        path.display(),
+        names.join(", ")
+    )
+}
+
+fn read_description(path: &Path) -> Result<Description> {
+    use std::io::Read;
+    // More than any description may have, so that the parser is the one to refuse.
+    const ENOUGH: u64 = MB;
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(ENOUGH).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Description::parse_file(&path.to_string_lossy(), &encoding_rs::UTF_8.decode(&bytes).0)?)
+}
