@@ -199,7 +199,7 @@ impl<'a> Grader<'a> {
         if let Some(doubt) = judge.known_doubt(finding)? {
             return Ok(Some(Unjudged::Doubted(doubt)));
         } else if *is_convicted {
-            return Ok(judge.doubt(finding)?.map(Unjudged::Doubted));
+            return Ok(judge.doubt(solution, finding)?.map(Unjudged::Doubted));
         }
         // Shrinking only serves to decide on the reference here, so other failures go without.
         let is_in_question =
@@ -235,6 +235,11 @@ impl Mark {
     }
 
     fn lacks_answer(&self) -> bool {
-        !matches!(self.result, Ok(_) | Err(Unjudged::NothingToCheckBy))
+        match &self.result {
+            Err(Unjudged::Doubted(doubt)) => !doubt.is_open(),
+            result => {
+                matches!(result, Err(Unjudged::TooSlow | Unjudged::Refused(_) | Unjudged::Unsteady))
+            }
+        }
     }
 }

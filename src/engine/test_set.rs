@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::search::{all_refused, ensure_seed_is_used};
-use super::sources::{Draw, Obstruction, Source, Turn, small_scale};
+use super::sources::{Draw, Obstruction, Source, Turn, plain_scale};
 use super::{Engine, Input, Judge, Start};
 use crate::input::description::MAX_VALUES;
 use crate::input::generate::{Aim, Entropy, Generator, Listing, Scale};
@@ -128,7 +128,7 @@ impl<'a> TestSet<'a> {
                 let turn =
                     Turn { is_beyond: &|size| engine.history().is_beyond(size), ..Turn::new(0) };
                 let length = entropy.between(5, 10) as u64;
-                (small_scale(generator, entropy, length, 20, &turn), None)
+                (plain_scale(generator, entropy, length, 20, &turn), None)
             }
             (1, 0)
                 if index < 5 * LISTED

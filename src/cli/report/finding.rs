@@ -98,6 +98,9 @@ pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
 /// A lone number, or a yes or a no, is seldom one of several right answers.
 fn may_be_one_of_several(answer: &[u8]) -> bool {
     let is_settled = |line: &str| {
+        // Past a label such as "#1" or "Case 1:".
+        let label_end = if line.starts_with('#') { ' ' } else { ':' };
+        let line = line.split_once(label_end).map_or(line, |(_, rest)| rest.trim());
         line.parse::<f64>().is_ok()
             || ["yes", "no", ""].iter().any(|word| line.eq_ignore_ascii_case(word))
     };

@@ -182,6 +182,9 @@ impl Summary<'_> {
                 is_short.then(|| format!("more than {}", counted(judged.largest(), "value"))),
             );
         };
+        if tally.has_tried_every_input() && tally.unjudged == 0 {
+            return Vec::new();
+        }
         let short = |(axis, bounds): (Axis, Bounds)| {
             let (Axis::Magnitude(var) | Axis::Length(var)) = axis else { return None };
             let magnitude = |census: &Census| {
@@ -189,15 +192,14 @@ impl Summary<'_> {
                 Some(low.abs().max(high.abs()))
             };
             let reached = magnitude(judged)?;
-            let was_run = magnitude(&tally.run).is_some_and(|run| run > reached);
-            // A condition may well keep a number from its bound, so only a wide gap is named.
-            let gap = if bounds == Bounds::Number { 2 } else { 1 };
-            let bound = generator.plan.ranges[var].greatest_magnitude();
-            let is_allowed =
-                matches!(axis, Axis::Magnitude(_)) && bound > gap * i128::from(reached.saturate());
-            let is_short = (was_run && gap == 1)
-                || (is_allowed && !tally.has_tried_every_input())
-                || (is_allowed && tally.unjudged > 0);
+            let bound = match axis {
+                Axis::Magnitude(_) => generator.plan.ranges[var].greatest_magnitude(),
+                _ => magnitude(&tally.run)?.saturate().into(),
+            };
+            // Large numbers need not hit their bound exactly.
+            let slack = if bounds == Bounds::Number && bound > 100 { 2 } else { 1 };
+            let is_short =
+                bound > slack * i128::from(reached.saturate()) && reached.as_int().is_some();
             is_short.then(|| {
                 format!("{} above {}", axis.name(generator.description.syntax()), grouped(&reached))
             })
@@ -207,14 +209,13 @@ impl Summary<'_> {
 
     fn warnings(&self) -> Vec<String> {
         let (tally, mut warnings) = (&self.report.tally, Vec::new());
+        let has_unchecked = tally.run.count > 0 || !self.report.stored_unjudged.is_empty();
         if self.built.task.lacks_checker() {
             warnings.push(
                 "several answers are right and there is no checker; give --checker or --tolerance"
                     .into(),
             );
-        } else if !self.built.checks_answers()
-            && !(tally.run.count == 0 && self.report.stored_unjudged.is_empty())
-        {
+        } else if !self.built.checks_answers() && has_unchecked {
             warnings.push(
                 "to check answers, name a reference with --against, or give a --checker".into(),
             );

@@ -84,7 +84,8 @@ pub struct Search<'a> {
     engine: &'a Engine<'a>,
     solution: NewSolver<'a>,
     settings: Settings,
-    began: Duration,
+    /// Moved on by the time that it takes to shrink a disagreement and set it aside.
+    began: Mutex<Duration>,
     state: Mutex<State>,
     /// Held while a failure is settled, so that the other workers leave it the machine.
     floor: Mutex<()>,
@@ -114,10 +115,10 @@ struct State {
 impl<'a> Search<'a> {
     pub fn new(engine: &'a Engine<'a>, solution: NewSolver<'a>, settings: Settings) -> Self {
         let (state, floor) = Default::default();
-        Self { engine, solution, settings, began: engine.clock.now(), state, floor }
+        Self { engine, solution, settings, began: engine.clock.now().into(), state, floor }
     }
 
-    pub fn run(mut self, stored: &[Test]) -> Result<Report> {
+    pub fn run(self, stored: &[Test]) -> Result<Report> {
         let (mut judge, mut solution) = (Judge::new(self.engine), (self.solution)());
         let (mut stored_passed, mut stored_unjudged, mut origin) = (0, Vec::new(), None);
         for test in stored {
@@ -134,7 +135,7 @@ impl<'a> Search<'a> {
             }
         }
 
-        self.began = self.engine.clock.now();
+        *locked(&self.began) = self.engine.clock.now();
         let searches = self.can_generate() && self.settings.cases != Some(0);
         if searches && origin.is_none() {
             let workers = self.settings.workers;
@@ -240,21 +241,29 @@ impl<'a> Search<'a> {
         };
         drop(state);
         let diligence = Diligence { shrink_time, seed, explains: true, known_to_pass };
+        let paused_at = self.elapsed();
         Ok(match judge.settle(solution, seen, diligence)? {
             Settled::Convicted(conviction) => {
                 self.state().conviction = Some((conviction, found_after));
                 None
             }
-            Settled::Disputed(dispute) => Some(self.hold(*dispute)),
+            Settled::Disputed(dispute) => {
+                *locked(&self.began) = self.engine.clock.now() - paused_at;
+                Some(self.hold(*dispute))
+            }
             Settled::Dismissed => Some(Unjudged::Unsteady),
         })
     }
 
-    /// Keeps the first open dispute for the report.
+    /// Keeps an open dispute for the report: the first in which the reference has an answer, if any.
     fn hold(&self, dispute: Dispute) -> Unjudged {
         let why = Unjudged::Doubted(dispute.doubt.clone());
-        if dispute.doubt.is_open() {
-            self.state().dispute.get_or_insert_with(|| Box::new(dispute));
+        let has_answer = |dispute: &Dispute| dispute.finding.answer.text().is_some();
+        let held = &mut self.state().dispute;
+        if dispute.doubt.is_open()
+            && held.as_ref().is_none_or(|held| has_answer(&dispute) && !has_answer(held))
+        {
+            *held = Some(Box::new(dispute));
         }
         why
     }
@@ -326,7 +335,8 @@ impl<'a> Search<'a> {
     }
 
     fn elapsed(&self) -> Duration {
-        self.engine.clock.now() - self.began
+        let began = *locked(&self.began);
+        self.engine.clock.now() - began
     }
 
     fn state(&self) -> std::sync::MutexGuard<'_, State> {

@@ -18,6 +18,9 @@ pub struct Schedule<'a> {
     accounts: Vec<Account<'a>>,
     /// The least that a judged case has cost: what the programs take to start, and the like.
     fixed_cost: Option<f64>,
+    /// The time that has really gone by, and the first source's part of it.
+    seconds: f64,
+    seconds_of_first: f64,
 }
 
 struct Account<'a> {
@@ -34,7 +37,7 @@ struct Account<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    /// The first source has the first turn. `lot` draws a number from 0 to 1.
+    /// The first source is the one that matters most. `lot` draws a number from 0 to 1.
     pub fn new(sources: Vec<Box<dyn Source + 'a>>, mut lot: impl FnMut() -> f64) -> Self {
         let open = |source: Box<dyn Source + 'a>| {
             let guess = source.values() as f64 * COST_PER_VALUE;
@@ -43,11 +46,22 @@ impl<'a> Schedule<'a> {
                 if source.is_essential() { 0.0 } else { (0.2 + 0.8 * lot()) / source.share() };
             Account { source, spent, phase, costliest: guess, withheld: 0.0, idle_turns: 0 }
         };
-        Self { accounts: sources.into_iter().map(open).collect(), fixed_cost: None }
+        Self {
+            accounts: sources.into_iter().map(open).collect(),
+            fixed_cost: None,
+            seconds: 0.0,
+            seconds_of_first: 0.0,
+        }
     }
 
     /// The source that is furthest behind.
     pub fn next(&self) -> Option<usize> {
+        // Flukes are forgiven, but not at the expense of the first source.
+        let first = self.accounts.first()?;
+        if first.idle_turns < IDLE && self.seconds_of_first < 0.9 * self.fraction(0) * self.seconds
+        {
+            return Some(0);
+        }
         let fixed_cost = self.fixed_cost.unwrap_or(LEAST_COST);
         let due =
             |index: usize| self.accounts[index].spent + self.accounts[index].phase * fixed_cost;
@@ -74,6 +88,10 @@ impl<'a> Schedule<'a> {
     /// follows: it may have paid for starting a runtime, or for a busy moment.
     pub fn charge(&mut self, index: usize, time: Duration, was_judged: bool) {
         let cost = time.as_secs_f64().max(LEAST_COST);
+        self.seconds += cost;
+        if index == 0 {
+            self.seconds_of_first += cost;
+        }
         if was_judged {
             self.fixed_cost = Some(self.fixed_cost.map_or(cost, |least| least.min(cost)));
         }

@@ -65,7 +65,7 @@ impl<'s, 'a> Worker<'s, 'a> {
         while let Some(leeway) = self.leeway()? {
             let Some(source) = self.schedule.next() else { break };
             let judgement = self.take_turn(source, &leeway)?;
-            let took = self.search.elapsed() - leeway.elapsed;
+            let took = self.search.elapsed().saturating_sub(leeway.elapsed);
             match judgement {
                 None => self.schedule.charge_idle(source, took),
                 Some(Judgement::Passes(_)) => self.schedule.charge(source, took, true),
@@ -161,7 +161,8 @@ impl<'s, 'a> Worker<'s, 'a> {
             is_beyond: &|footprint| !is_bold && search.engine.history().is_beyond(footprint),
             needs_answer: leeway.needs_answers,
             is_late: &|| {
-                search.elapsed() - leeway.elapsed > allowed || search.engine.clock.is_interrupted()
+                search.elapsed() > leeway.elapsed.saturating_add(allowed)
+                    || search.engine.clock.is_interrupted()
             },
         };
         let draw = self.schedule.source(source).next(&turn)?;

@@ -122,7 +122,7 @@ impl Judge<'_> {
         finding: &Finding,
         explains: bool,
     ) -> Result<(Option<Doubt>, Option<Diagnosis>)> {
-        let doubt = self.doubt(finding)?;
+        let doubt = self.doubt(solution, finding)?;
         // A timeout has used enough time already, and what causes one is wrong from early on.
         let time =
             solution.time_limit() / if finding.verdict == Verdict::TimeLimit { 8 } else { 1 };

@@ -108,7 +108,6 @@ impl Candidates<'_, '_> {
                 let most = 20_000.min(2_000_000 / size.max(1));
                 (most, most, diligence.shrink_time.as_millis() as u64)
             }
-            0..100 if self.best.as_ref().is_some_and(|best| best.outcome.cold) => (1500, 6000, 300),
             0..100 => (300, 6000, 150),
             100..10_000 => (100, 100_000, 3000),
             _ => (0, 50, 1000),

@@ -11,49 +11,57 @@ use crate::engine::{Footprint, Input, Judgement};
 use crate::input::description::TOP;
 use crate::input::generate::{Aim, Axis, Bounds, Entropy, Generator, Scale};
 
-/// What a person would try first: five to ten small values.
-pub struct Small<'a> {
+/// What a person would try: five to ten small values, and then more of them or larger ones.
+pub struct ByHand<'a> {
     generator: &'a Generator,
+    kind: HandMade,
     turns: u64,
 }
 
-impl<'a> Small<'a> {
-    pub fn new(generator: &'a Generator) -> Self {
-        Self { generator, turns: 0 }
+#[derive(Clone, Copy, PartialEq)]
+pub enum HandMade {
+    Small,
+    Longer,
+    LargerNumbers,
+}
+
+impl<'a> ByHand<'a> {
+    pub fn new(generator: &'a Generator, kind: HandMade) -> Self {
+        Self { generator, kind, turns: 0 }
     }
 }
 
-impl Source for Small<'_> {
+impl Source for ByHand<'_> {
     fn next(&mut self, turn: &Turn) -> Result<Draw> {
         let entropy = &mut Entropy::seeded(turn.seed);
-        // The first few grow, so that a reference is timed before it meets a case that it may hang on.
-        let length = match self.turns {
-            0 => 3,
-            1 | 2 => 4 + self.turns,
-            _ => entropy.between(5, 14).min(10) as u64,
-        };
-        let magnitude = if self.turns == 0 {
-            3
-        } else {
-            entropy.pick(&[3, 5, 10, 10, 10, 10, 10, 10, 20, 100])
+        let length = entropy.between(5, 18).min(10) as u64;
+        let magnitude = if entropy.one_in(3) { entropy.pick(&[3, 5, 20, 100]) } else { 10 };
+        let (length, magnitude) = match (self.kind, self.turns) {
+            // The first grow, so that a reference is timed before it meets a case that it may hang on.
+            (HandMade::Small, 0) => (3, 3),
+            (HandMade::Small, 1) => (7, magnitude),
+            (HandMade::Small, _) => (length, magnitude),
+            (HandMade::Longer, _) => (entropy.between(20, 200) as u64, magnitude),
+            (HandMade::LargerNumbers, _) => (length, self.generator.greatest(Bounds::Number)),
         };
         self.turns += 1;
-        let scale = small_scale(self.generator, entropy, length, magnitude, turn);
+        let scale = plain_scale(self.generator, entropy, length, magnitude, turn);
         Ok(generate(self.generator, entropy, &scale, turn, None))
     }
 
     /// When few runs fit, most go here. When many do, these cases soon have little more to show.
     fn share(&self) -> f64 {
-        4.0 + 80.0 / (1.0 + (self.turns as f64 / 30.0).powi(2))
+        let (lasting, at_first) = if self.is_essential() { (3.0, 100.0) } else { (0.5, 10.0) };
+        lasting + at_first / (1.0 + self.turns as f64 / 30.0)
     }
 
     fn is_essential(&self) -> bool {
-        true
+        self.kind == HandMade::Small
     }
 }
 
 /// Lengths of about `length`, and numbers up to about `magnitude`.
-pub fn small_scale(
+pub fn plain_scale(
     generator: &Generator,
     entropy: &mut Entropy,
     length: u64,
@@ -72,13 +80,12 @@ pub fn small_scale(
         (Bounds::Length, _) => bound.length - entropy.up_to(bound.length * 2 / 3),
         // A number that stands alone is drawn at its cap, and is often a total of the others.
         (Bounds::Number, Axis::Magnitude(var)) if is_lone(var) => {
-            1 + entropy.up_to(2 * bound.magnitude)
+            1 + entropy.up_to(bound.magnitude.saturating_mul(2))
         }
         (Bounds::Number, _) => bound.magnitude,
     });
-    let aim =
-        entropy.pick(&[Aim::Uniform, Aim::Largest, Aim::Caps, Aim::Caps, Aim::Caps, Aim::Caps]);
-    let aim = if length < 5 { Aim::Caps } else { aim };
+    let is_plain = length < 5 || !entropy.one_in(4);
+    let aim = if is_plain { Aim::Caps } else { entropy.pick(&[Aim::Uniform, Aim::Largest]) };
     Scale { values: bound.values, aim, caps: Some(caps) }
 }
 

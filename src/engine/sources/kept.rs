@@ -127,6 +127,35 @@ impl Source for Nearby<'_> {
     }
 
     fn share(&self) -> f64 {
-        16.0
+        8.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Ending, Outcome};
+    use crate::input::description::Description;
+
+    #[test]
+    fn only_records_are_regrown_and_slow_ones_come_first() {
+        let generator = Generator::new(&Description::parse("A[1000] in 0..9").unwrap());
+        let mut regrown = Regrown::new(&generator);
+        let input = Input::plain(b"0 ".repeat(1000));
+        for (seed, milliseconds, answer) in [(1, 4, "5"), (2, 4, "-9"), (3, 40, "1"), (4, 41, "9")]
+        {
+            let outcome = Outcome {
+                ending: Ending::Success,
+                stdout: answer.into(),
+                stderr_tail: Vec::new(),
+                time: Duration::from_millis(milliseconds),
+                memory: None,
+                cold: false,
+            };
+            regrown.learn(&input, Some(Recipe { seed, class: 0 }), &Judgement::Passes(outcome));
+        }
+        let seeds: Vec<_> =
+            std::iter::from_fn(|| regrown.promising.pop()).map(|(.., seed)| seed).collect();
+        assert_eq!(seeds, [3, 3, 2]);
     }
 }

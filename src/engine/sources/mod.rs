@@ -5,8 +5,8 @@ mod kept;
 mod listed;
 
 use anyhow::{Result, anyhow};
-pub use generated::small_scale;
-use generated::{AnySize, SizeClass, Small};
+pub use generated::plain_scale;
+use generated::{AnySize, ByHand, HandMade, SizeClass};
 use kept::{Nearby, Regrown};
 use listed::EveryInput;
 
@@ -102,7 +102,10 @@ pub fn of(generator: &Generator, strategy: Strategy) -> Vec<Box<dyn Source + '_>
         Strategy::Theirs => Vec::new(),
         Strategy::BySeed => vec![Box::new(AnySize::new(generator))],
         Strategy::ByTime => {
-            let mut sources: Vec<Box<dyn Source>> = vec![Box::new(Small::new(generator))];
+            let mut sources: Vec<Box<dyn Source>> = Vec::new();
+            for kind in [HandMade::Small, HandMade::Longer, HandMade::LargerNumbers] {
+                sources.push(Box::new(ByHand::new(generator, kind)));
+            }
             for class in 0..generator.classes.len() {
                 sources.push(Box::new(SizeClass::new(generator, class)));
             }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::history::History;
-use super::{Answer, Diagnosis, Finding, Footprint, Judge, Verdict};
+use super::{Answer, Diagnosis, Finding, Footprint, Judge, Solver, Verdict};
 
 /// Why the solution is not blamed.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,9 @@ pub enum Doubt {
     Undefined(Diagnosis),
     /// The reference crashes too, though it answers other cases of that size.
     CrashesToo(String),
+    /// Both crash on most cases of that size. The description then lacks a guarantee, which this
+    /// input may break in a way that neither notices.
+    MissingGuarantee,
     /// It prints nothing, and printed something for every smaller case.
     Silent,
     /// Its answer is the solution's, cut to this many bits.
@@ -48,6 +51,9 @@ impl fmt::Display for Doubt {
             Self::CrashesToo(how) => {
                 write!(f, "the reference crashes too, so the input may not be valid: {how}")
             }
+            Self::MissingGuarantee => f.write_str(
+                "both programs crash on most inputs of this size, so the description seems to lack a guarantee of the statement, and this input may break it",
+            ),
             Self::Silent => f.write_str("the reference prints nothing, unlike for smaller inputs"),
             Self::Wrapped(bits) => write!(
                 f,
@@ -93,13 +99,13 @@ impl Judge<'_> {
     }
 
     /// The doubt about a shrunk case that shows in what the programs do.
-    pub fn doubt(&mut self, finding: &Finding) -> Result<Option<Doubt>> {
+    pub fn doubt(&mut self, solution: &mut dyn Solver, finding: &Finding) -> Result<Option<Doubt>> {
         let footprint = finding.input.footprint();
         if self.engine.trusts_reference {
             return Ok(None);
         }
         if let Some(how) = finding.answer.refusal() {
-            let is_excused = self.answers_others_like(&finding.input)?;
+            let is_excused = self.refuses_for_content(solution, &finding.input)?;
             return Ok(is_excused.then(|| Doubt::CrashesToo(how.to_owned())));
         }
         let Answer::Computed(expected, _) = &finding.answer else { return Ok(None) };
@@ -107,10 +113,12 @@ impl Judge<'_> {
         if finding.answer.is_silent() && smallest_silent.is_none_or(|silent| footprint < silent) {
             return Ok(Some(Doubt::Silent));
         }
-        if !rests_on_answer(finding) {
-            return Ok(None);
+        if rests_on_answer(finding)
+            && let Some(doubt) = wrapping::between(expected, &finding.outcome.stdout)
+        {
+            return Ok(Some(doubt));
         }
-        Ok(wrapping::between(expected, &finding.outcome.stdout))
+        Ok(self.both_mostly_crash(solution, &finding.input)?.then_some(Doubt::MissingGuarantee))
     }
 
     /// The doubt that only a checked build of the reference shows.
@@ -159,6 +167,7 @@ fn recurs(doubt: &Doubt, at: Footprint, finding: &Finding) -> bool {
     let footprint = finding.input.footprint();
     match (doubt, &finding.answer) {
         (Doubt::CrashesToo(_), Answer::Missing(_)) => true,
+        (Doubt::MissingGuarantee, Answer::Computed(..)) => true,
         (Doubt::Silent, answer) => answer.is_silent(),
         (Doubt::PastItsLimit { .. }, Answer::Computed(..)) => at.is_within(footprint),
         // An overflow on the way leaves no trace in the answer, so its size has to tell.

@@ -5,7 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Doubt;
-use crate::engine::{Answer, Footprint, Input, Judge, Start, Unjudged};
+use crate::engine::{
+    Answer, Ask, Footprint, Input, Judge, Judgement, Solver, Start, Terms, Unjudged,
+};
 use crate::input::case::Case;
 use crate::input::generate::{Aim, Bounds, Entropy, Generator, Measure, Scale};
 
@@ -21,10 +23,13 @@ const TIME_FOR_SIZES: Duration = Duration::from_secs(1);
 const CRASHES: u64 = 12;
 const TIMEOUTS: u64 = 3;
 
+/// Numbers up to this are seldom equal by chance, and no trouble for a brute force.
+const MODEST: u64 = 20;
+
 #[derive(PartialEq)]
 enum Reaction {
     Quick,
-    /// With the least of the cases.
+    /// With the size of such a case.
     Slow(Footprint),
     Crashes,
     /// No valid case of that size came out.
@@ -32,8 +37,12 @@ enum Reaction {
 }
 
 impl Judge<'_> {
-    /// Whether the reference answers any case of about the size of `input`.
-    pub(super) fn answers_others_like(&mut self, input: &Input) -> Result<bool> {
+    /// Whether the reference's crash on `input` tells against the input, and is no limit on its size.
+    pub(super) fn refuses_for_content(
+        &mut self,
+        solution: &mut dyn Solver,
+        input: &Input,
+    ) -> Result<bool> {
         if self.engine.history().has_passed(input.footprint()) {
             return Ok(true);
         }
@@ -41,8 +50,55 @@ impl Judge<'_> {
             return Ok(false);
         };
         let quick = self.quick(Duration::from_millis(300));
-        let reaction = self.react(generator, quick, |turn| like(generator, case, turn))?;
-        Ok(reaction == Reaction::Quick)
+        if self.react(generator, quick, |turn| varied_like(generator, case, turn))?
+            == Reaction::Quick
+        {
+            return Ok(true);
+        }
+        // Shrinking may have been cut short of the tiny cases on which both crash.
+        let tiny = Scale { values: generator.least_values + 2, ..like(generator, case, MODEST) };
+        Ok(self.shared_crashes(solution, generator, tiny)? > 0)
+    }
+
+    /// Whether both programs crash on most cases of the size of `input`, and not on purpose.
+    pub(super) fn both_mostly_crash(
+        &mut self,
+        solution: &mut dyn Solver,
+        input: &Input,
+    ) -> Result<bool> {
+        let (Some(generator), Some(case)) = (self.engine.generator, input.case()) else {
+            return Ok(false);
+        };
+        // A reference that asserts the guarantee answers only inputs that keep it.
+        let is_accident =
+            |(_, how, _): (Input, String, u64)| !how.to_ascii_lowercase().contains("assert");
+        Ok(self.engine.refusals().is_some_and(is_accident)
+            && 3 * self.shared_crashes(solution, generator, like(generator, case, MODEST))?
+                >= 2 * CRASHES)
+    }
+
+    /// On how many of `CRASHES` cases both programs crash.
+    fn shared_crashes(
+        &mut self,
+        solution: &mut dyn Solver,
+        generator: &Generator,
+        scale: Scale,
+    ) -> Result<u64> {
+        let (scale, mut crashes) = (Scale { aim: Aim::Largest, ..scale }, 0);
+        let terms = Terms::new(Start::Warm, Ask::Within(AT_ONCE));
+        for seed in 0..CRASHES {
+            let Ok(made) = generator.generate(&mut Entropy::seeded(seed), &scale) else { continue };
+            crashes += u64::from(
+                match self.judge(solution, &Input::parsed(made.case, generator), terms)? {
+                    Judgement::Fails(finding) => finding.answer.refusal().is_some(),
+                    // The solution is left out once it is known to crash where the reference does.
+                    judgement => {
+                        matches!(judgement, Judgement::NotJudged(Unjudged::Refused(_), None))
+                    }
+                },
+            );
+        }
+        Ok(crashes)
     }
 
     /// The doubt about an answer that took `effort`, if a smaller size is too much for the reference.
@@ -67,13 +123,16 @@ impl Judge<'_> {
                 continue;
             }
             // If others of this size are not quick either, it was luck, as it often is in a search.
-            if self.react(generator, quick, |turn| like(generator, case, turn))? != Reaction::Quick
+            if self.react(generator, quick, |turn| varied_like(generator, case, turn))?
+                != Reaction::Quick
             {
                 return Ok(None);
             }
             let Reaction::Slow(from) = reaction else { return Ok(Some(Doubt::TooQuick)) };
+            // Where the case has more values than those, it is their number that is too much.
+            let magnitude = if from.values < footprint.values { 0 } else { from.magnitude };
             let doubt = Doubt::PastItsLimit { slow_at: size };
-            engine.history().note_doubt(from, &doubt);
+            engine.history().note_doubt(Footprint { magnitude, ..from }, &doubt);
             return Ok(Some(doubt));
         }
         Ok(None)
@@ -92,7 +151,7 @@ impl Judge<'_> {
         quick: Duration,
         scale: impl Fn(u64) -> Scale,
     ) -> Result<Reaction> {
-        let (mut slow, mut crashes, mut least) = (0, 0, u64::MAX);
+        let (mut slow, mut crashes) = (0, 0);
         for turn in 0..2 * CRASHES {
             let Ok(made) = generator.generate(&mut Entropy::seeded(turn), &scale(turn)) else {
                 continue;
@@ -101,7 +160,6 @@ impl Judge<'_> {
             if self.objection(&input, Start::Warm)?.is_some() {
                 continue;
             }
-            least = least.min(input.footprint().magnitude);
             match self.answer(&input, 3 * quick, Start::Warm)? {
                 Answer::Computed(_, effort) if effort <= quick => {
                     return Ok(Reaction::Quick);
@@ -110,7 +168,7 @@ impl Judge<'_> {
                 _ => slow += 1,
             }
             if slow == TIMEOUTS {
-                return Ok(Reaction::Slow(Footprint { magnitude: least, ..input.footprint() }));
+                return Ok(Reaction::Slow(input.footprint()));
             } else if crashes == CRASHES {
                 return Ok(Reaction::Crashes);
             }
@@ -119,21 +177,22 @@ impl Judge<'_> {
     }
 }
 
-/// A case with the lengths of `case`. Every other one has larger numbers, to get past a slip that
-/// only equal values meet.
-fn like(generator: &Generator, case: &Case, turn: u64) -> Scale {
+/// A case with the lengths of `case`, and numbers as large as its own or as `magnitude`.
+fn like(generator: &Generator, case: &Case, magnitude: u64) -> Scale {
     let own = Measure::of(case, generator.axes().map(|(axis, _)| axis));
-    let caps =
-        generator.caps(|axis, bounds| match bounds != Bounds::Number || turn.is_multiple_of(2) {
-            true => own[axis],
-            false => own[axis].max(case.size() as u64),
-        });
-    Scale { values: case.size() as u64, aim: Aim::Caps, caps: Some(caps) }
+    let cap =
+        |axis, bounds| if bounds == Bounds::Number { own[axis].max(magnitude) } else { own[axis] };
+    Scale { values: case.size() as u64, aim: Aim::Caps, caps: Some(generator.caps(cap)) }
+}
+
+/// Every other one has larger numbers, to get past a slip that only equal values meet.
+fn varied_like(generator: &Generator, case: &Case, turn: u64) -> Scale {
+    like(generator, case, turn % 2 * case.size() as u64)
 }
 
 /// Likewise, but with no length or number above `size`.
 fn up_to(generator: &Generator, case: &Case, size: u64, turn: u64) -> Scale {
-    let mut scale = like(generator, case, turn);
+    let mut scale = varied_like(generator, case, turn);
     scale.values = scale.values.min(generator.least_values + size - 1);
     if let Some(caps) = &mut scale.caps {
         generator.axes().for_each(|(axis, _)| caps[axis] = caps[axis].min(size));
