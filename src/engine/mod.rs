@@ -19,6 +19,8 @@ pub mod parallel;
 mod seams;
 pub mod search;
 pub mod settle;
+#[cfg(test)]
+mod simulation;
 pub mod sources;
 pub mod stored;
 pub mod test_set;
