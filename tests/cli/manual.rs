@@ -67,13 +67,7 @@ fn the_commands_and_descriptions_in_the_manual_work_as_shown() {
     let pages = docs
         .chain(readmes)
         .filter(|page| page.extension().is_some_and(|extension| extension == "md"));
-    // The searches shown are unseeded and timed, and now and then one ends at another small case.
-    let checked = pages.map(|page| {
-        check(&page)
-            .or_else(|_| check(&page))
-            .or_else(|_| check(&page))
-            .unwrap_or_else(|why| panic!("{why}"))
-    });
+    let checked = pages.map(|page| check(&page).unwrap_or_else(|why| panic!("{why}")));
     assert!(checked.sum::<usize>() > 20);
 }
 
