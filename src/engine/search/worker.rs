@@ -49,8 +49,9 @@ impl<'s, 'a> Worker<'s, 'a> {
         let (engine, settings) = (search.engine, &search.settings);
         let seed = FixedState::default().hash_one((settings.seed, index, settings.shard.index));
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut all =
-            engine.generator.map_or(Vec::new(), |own| sources::of(own, settings.strategy));
+        let mut all = engine
+            .generator
+            .map_or(Vec::new(), |own| sources::of(own, settings.strategy, settings.seed));
         let has_own_generator = !all.is_empty();
         if index == 0 && settings.strategy == Strategy::ByTime {
             all.extend(engine.generator.map(sources::listing));

@@ -187,14 +187,15 @@ fn answerable(
 /// Cases of any size, most of them small, and then every input once those run out.
 pub struct AnySize<'a> {
     generator: &'a Generator,
+    rng: Xoshiro256PlusPlus,
     /// Draws since the last one that gave a new case.
     misses: u32,
     listing: Option<EveryInput<'a>>,
 }
 
 impl<'a> AnySize<'a> {
-    pub fn new(generator: &'a Generator) -> Self {
-        Self { generator, misses: 0, listing: None }
+    pub fn new(generator: &'a Generator, seed: u64) -> Self {
+        Self { generator, rng: Xoshiro256PlusPlus::seed_from_u64(seed), misses: 0, listing: None }
     }
 }
 
@@ -205,7 +206,7 @@ impl Source for AnySize<'_> {
         if self.misses > MOST_MISSES && self.misses.is_multiple_of(2) {
             return self.listing.get_or_insert_with(|| EveryInput::new(self.generator)).next(turn);
         }
-        let bytes: [u8; 32] = Xoshiro256PlusPlus::seed_from_u64(turn.seed).random();
+        let bytes: [u8; 32] = self.rng.random();
         Ok(match self.generator.any(Unstructured::new(&bytes)) {
             Ok(case) => Draw::Case(Input::parsed(case, self.generator), None),
             Err(discard) => Draw::Discarded(Obstruction::Condition(discard)),

@@ -97,10 +97,10 @@ pub enum Strategy {
     BySeed,
 }
 
-pub fn of(generator: &Generator, strategy: Strategy) -> Vec<Box<dyn Source + '_>> {
+pub fn of(generator: &Generator, strategy: Strategy, seed: u64) -> Vec<Box<dyn Source + '_>> {
     match strategy {
         Strategy::Theirs => Vec::new(),
-        Strategy::BySeed => vec![Box::new(AnySize::new(generator))],
+        Strategy::BySeed => vec![Box::new(AnySize::new(generator, seed))],
         Strategy::ByTime => {
             let mut sources: Vec<Box<dyn Source>> = Vec::new();
             for kind in [HandMade::Small, HandMade::Longer, HandMade::LargerNumbers] {

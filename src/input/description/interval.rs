@@ -6,7 +6,7 @@ use super::{
 };
 
 /// Holds every value of an expression. Truth is 0 or 1; decimals are rounded outwards.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Interval {
     pub low: i128,
     pub high: i128,

@@ -4,12 +4,14 @@ mod arrays;
 mod canvas;
 mod caps;
 mod lists;
+mod memo;
 mod repeats;
 mod singles;
 mod sizes;
 mod tables;
 
 pub use canvas::Layout;
+pub use memo::Memos;
 
 use super::outlook::{Outlook, Place};
 use super::plan::{FieldPlan, Limit, Plan};

@@ -34,7 +34,7 @@ impl<'a> Builder<'a, '_> {
             let looks_ahead =
                 plan.constrains && (round.block == TOP || round.retries > 0 || has_share());
             if let (Some(place), true) = (place, looks_ahead && lens.is_plain()) {
-                lens.set = self.possible(round, place, &lens.set)?;
+                lens.set = self.possible(round, field, place, &lens.set)?;
             }
             self.value(round, field, &lens.set)
         };
@@ -71,12 +71,24 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The part of `set` that leaves the rest of the round possible.
-    fn possible(&mut self, round: &Round<'a>, place: Place, set: &Set) -> Drawn<Set> {
-        let mut outlook = self.outlook(round, place);
-        let (low, high) = Interval::new(set.low.into(), set.high.into())
-            .shave(|part| outlook.least_values(Some(part)).is_some())
-            .saturate();
-        Some(set.between(low, high)).filter(|set| !set.is_empty()).ok_or(outlook.obstacle)
+    fn possible(
+        &mut self,
+        round: &Round<'a>,
+        field: &Field,
+        place: Place,
+        set: &Set,
+    ) -> Drawn<Set> {
+        let look = |builder: &mut Self| {
+            let mut outlook = builder.outlook(round, place);
+            let (low, high) = Interval::new(set.low.into(), set.high.into())
+                .shave(|part| outlook.least_values(Some(part)).is_some())
+                .saturate();
+            if set.between(low, high).is_empty() { Err(outlook.obstacle) } else { Ok((low, high)) }
+        };
+        let question = (set.low, set.high, set.size());
+        let (low, high) =
+            self.remembered(&self.plan.memos.possible, (round, field.var), question, look)?;
+        Some(set.between(low, high)).filter(|set| !set.is_empty()).ok_or_else(|| self.blame(field))
     }
 
     fn value(&mut self, round: &Round<'a>, field: &Field, set: &Set) -> i64 {

@@ -45,7 +45,11 @@ impl<'a> Builder<'a, '_> {
                 *choices
             }
             (Some(place), _) => {
-                let choices = self.choices(round, place, set, counts_tests)?;
+                let question = (set.low, set.high, room, self.scale.values >= MAX_VALUES);
+                let look = |builder: &mut Self| builder.choices(round, place, set, counts_tests);
+                let (choices, capped) =
+                    self.remembered(&self.plan.memos.sizes, (round, field.var), question, look)?;
+                self.capped |= capped;
                 let depends_on_round =
                     field.domain.any(&|bound| matches!(bound.node, Node::Round(_)));
                 if place == (0, 0) && round.block != TOP && !depends_on_round {
@@ -57,13 +61,14 @@ impl<'a> Builder<'a, '_> {
         Ok(set.nearest(self.choose(choices, counts_tests, round.retries)))
     }
 
+    /// With whether the limit on values held the size down.
     fn choices(
         &mut self,
         round: &Round<'a>,
         place: Place,
         set: &Set,
         counts_tests: bool,
-    ) -> Drawn<Choices> {
+    ) -> Drawn<(Choices, bool)> {
         let room = i128::from(round.ceiling.saturating_sub(self.used));
         let may_cap = self.scale.values >= MAX_VALUES;
         let range = Interval::new(set.low.into(), set.high.into());
@@ -86,15 +91,16 @@ impl<'a> Builder<'a, '_> {
         let balanced = most(alone, |same| same);
         let yielding = if counts_tests { most(balanced, |_| i128::MAX) } else { balanced };
         outlook.sizes_at_least = 0;
-        self.capped |= may_cap
+        let capped = may_cap
             && alone < range.high
             && outlook.least_values(Some(Interval { low: alone + 1, ..range })).is_some();
-        Ok(Choices {
+        let choices = Choices {
             least: least as i64,
             alone: alone as i64,
             balanced: balanced as i64,
             yielding: yielding as i64,
-        })
+        };
+        Ok((choices, capped))
     }
 
     pub(super) fn choose(&mut self, choices: Choices, counts_tests: bool, retries: usize) -> i64 {

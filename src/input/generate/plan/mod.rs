@@ -8,6 +8,7 @@ mod patterns;
 mod placement;
 mod roles;
 
+use super::build::Memos;
 use super::outlook::Outlook;
 use super::shapes::graphs::Demands;
 use crate::input::description::*;
@@ -21,6 +22,7 @@ pub struct Plan {
     pub roles: Vec<Role>,
     /// The range of each variable, less what no valid case can have.
     pub ranges: Vec<Interval>,
+    pub memos: Memos,
 }
 
 #[derive(Clone, Default)]
@@ -145,6 +147,7 @@ impl Plan {
             blocks: vec![BlockPlan::default(); syntax.blocks.len()],
             lists: vec![ListRules::default(); syntax.variables.len()],
             roles: Vec::new(),
+            memos: Memos::default(),
             ranges: syntax.variables.iter().map(|variable| variable.range).collect(),
         };
         let conditions = syntax.conditions();
