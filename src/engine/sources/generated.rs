@@ -190,25 +190,41 @@ pub struct AnySize<'a> {
     rng: Xoshiro256PlusPlus,
     /// Draws since the last one that gave a new case.
     misses: u32,
+    all_misses: u32,
     listing: Option<EveryInput<'a>>,
 }
 
 impl<'a> AnySize<'a> {
     pub fn new(generator: &'a Generator, seed: u64) -> Self {
-        Self { generator, rng: Xoshiro256PlusPlus::seed_from_u64(seed), misses: 0, listing: None }
+        Self {
+            generator,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+            misses: 0,
+            all_misses: 0,
+            listing: None,
+        }
     }
 }
 
 impl Source for AnySize<'_> {
     fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        const FEW_MISSES: u32 = 32;
         const MOST_MISSES: u32 = 200;
+        let (generator, misses) = (self.generator, self.misses);
         self.misses += 1;
-        if self.misses > MOST_MISSES && self.misses.is_multiple_of(2) {
-            return self.listing.get_or_insert_with(|| EveryInput::new(self.generator)).next(turn);
+        self.all_misses += u32::from(misses > 0);
+        if misses > MOST_MISSES && misses % 2 == 1 {
+            return self.listing.get_or_insert_with(|| EveryInput::new(generator)).next(turn);
+        }
+        // As the tiniest cases run out, those just above take their place.
+        if misses == 1 && self.all_misses > FEW_MISSES {
+            let entropy = &mut Entropy::seeded(turn.seed);
+            let scale = Scale::new(generator.least_values + 24 + entropy.up_to(40), Aim::Largest);
+            return Ok(generate(generator, entropy, &scale, turn, None));
         }
         let bytes: [u8; 32] = self.rng.random();
-        Ok(match self.generator.any(Unstructured::new(&bytes)) {
-            Ok(case) => Draw::Case(Input::parsed(case, self.generator), None),
+        Ok(match generator.any(Unstructured::new(&bytes)) {
+            Ok(case) => Draw::Case(Input::parsed(case, generator), None),
             Err(discard) => Draw::Discarded(Obstruction::Condition(discard)),
         })
     }
