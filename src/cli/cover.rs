@@ -55,7 +55,9 @@ impl Cover {
             solutions.iter().map(|solution| move || shop.solver(solution)).collect();
         let makers: Vec<_> = makers.iter().map(|maker| maker as NewSolver).collect();
         let engine = shop.engine();
-        let tests = cover(&engine, &makers, settings, shop.stored(&engine)?.0)?;
+        let (stored, _) = shop.stored(&engine)?;
+        shop.ensure_something_to_run(&stored)?;
+        let tests = cover(&engine, &makers, settings, stored)?;
         shop.progress.finish();
 
         std::fs::create_dir_all(&self.out)

@@ -105,6 +105,7 @@ impl JudgeCommand {
         let (engine, describe) =
             (shop.engine(), |finding: &Finding| report::one_line(shop, finding));
         let (stored, _) = shop.stored(&engine)?;
+        shop.ensure_something_to_run(&stored)?;
         let mut set = TestSet::new(&engine, shop.task.own_generator(), self.seed);
         Grader::new(&engine, &makers, &describe).run(&stored, &mut set, self.cases, self.run.jobs())
     }

@@ -47,6 +47,7 @@ impl Stress {
 
         let (engine, new_solver) = (shop.engine(), || shop.solver(&solution));
         let (stored, stale) = shop.stored(&engine)?;
+        shop.ensure_something_to_run(&stored)?;
         let report = Search::new(&engine, &new_solver, settings).run(&stored)?;
         shop.progress.finish();
 

@@ -9,7 +9,7 @@ use super::interrupt;
 use super::output::warn;
 use super::progress::Spinner;
 use crate::engine::stored::{Loader, Test};
-use crate::engine::{Clock, Engine, Event, Judge};
+use crate::engine::{Clock, Engine, Judge, Stage};
 use crate::problem::folder::ProgramFile;
 use crate::problem::{BuiltTask, Needs, Runnable, Task};
 
@@ -26,7 +26,7 @@ impl Workshop {
         let progress = Spinner::new();
         progress.say(|| "compiling".to_owned());
         let shown = progress.clone();
-        let built = task.build(needs, solutions, Box::new(move |event| observe(&shown, event)))?;
+        let built = task.build(needs, solutions, Box::new(move |stage| observe(&shown, stage)))?;
         Ok(Self { built, progress, began: Instant::now() })
     }
 
@@ -42,6 +42,15 @@ impl Workshop {
     pub fn engine(&self) -> Engine<'_> {
         let engine = Engine::new(&self.built, self, self.task.generator.as_ref());
         engine.trusting(self.task.overrides.trusts_reference)
+    }
+
+    pub fn ensure_something_to_run(&self, stored: &[Test]) -> Result<()> {
+        let Task { name, description, files, .. } = &self.task;
+        ensure!(
+            !stored.is_empty() || description.is_some() || !files.generators.is_empty(),
+            "there is nothing to run: {name} has no input.spec, generator or stored case"
+        );
+        Ok(())
     }
 
     /// The stored cases, and why each stale fixture was left out.
@@ -61,30 +70,23 @@ impl Workshop {
         loader.stale.iter().for_each(|why| {
             self.progress.pause(|| warn(format_args!("stale fixture, left out: {why}")))
         });
-        ensure!(
-            !loader.tests.is_empty()
-                || self.task.own_generator().is_some()
-                || !self.task.files.generators.is_empty(),
-            "there is nothing to run: {} has no input.spec, generator or stored case",
-            self.task.name
-        );
         Ok((loader.tests, loader.stale))
     }
 }
 
-fn observe(progress: &Spinner, event: Event) {
-    match event {
-        Event::Running(name) => progress.say(|| format!("running {name}")),
-        Event::Searched { cases } if cases < 64 || cases % 64 == 0 => {
+fn observe(progress: &Spinner, stage: Stage) {
+    match stage {
+        Stage::Running(name) => progress.say(|| format!("running {name}")),
+        Stage::Searched { cases } if cases < 64 || cases % 64 == 0 => {
             progress.say(|| format!("searching: {cases} cases"));
         }
-        Event::Searched { .. } => {}
-        Event::Failing(input) => {
+        Stage::Searched { .. } => {}
+        Stage::Failing(input) => {
             interrupt::allow_a_moment(true);
             progress.say(|| format!("shrinking: {} values so far", input.size()));
         }
-        Event::Explaining => progress.say(|| "looking for the cause".to_owned()),
-        Event::Settled => interrupt::allow_a_moment(false),
+        Stage::Explaining => progress.say(|| "looking for the cause".to_owned()),
+        Stage::Settled => interrupt::allow_a_moment(false),
     }
 }
 

@@ -146,7 +146,7 @@ impl<'a> Grader<'a> {
         input: &Input,
         answer: Option<Answer>,
     ) -> Result<Graded> {
-        self.engine.setup.observe(Event::Running(&name));
+        self.engine.setup.observe(Stage::Running(&name));
         let answer = answer.map_or_else(|| judge.answer_test(input), Ok)?;
         let mut marks = Vec::new();
         for (solution, record) in solutions.iter_mut().zip(&self.records) {

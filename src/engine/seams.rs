@@ -110,7 +110,7 @@ pub trait Clock: Sync {
 }
 
 /// How far the engine has come.
-pub enum Event<'a> {
+pub enum Stage<'a> {
     Running(&'a str),
     Searched {
         cases: u64,
@@ -141,7 +141,7 @@ pub trait Setup: Sync {
         Vec::new()
     }
 
-    fn observe(&self, _event: Event) {}
+    fn observe(&self, _stage: Stage) {}
 }
 
 /// Makes each worker its own instance of a solution.

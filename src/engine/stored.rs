@@ -60,7 +60,7 @@ impl<'l, 'a> Loader<'l, 'a> {
         answer: Option<&Path>,
         provenance: Provenance,
     ) -> Result<()> {
-        self.judge.engine.setup.observe(Event::Running(&name));
+        self.judge.engine.setup.observe(Stage::Running(&name));
         let recorded = answer.map(read_text).transpose()?;
         let test = match self.judge.admit(self.description, &name, bytes)? {
             Ok(input) => self.answer(name, input, recorded, provenance)?,

@@ -177,10 +177,10 @@ impl Setup for Session<'_> {
         true
     }
 
-    fn observe(&self, event: Event) {
-        match event {
-            Event::Failing(input) => *locked(&self.watchdog.failing) = Some(input.clone()),
-            Event::Settled => *locked(&self.watchdog.failing) = None,
+    fn observe(&self, stage: Stage) {
+        match stage {
+            Stage::Failing(input) => *locked(&self.watchdog.failing) = Some(input.clone()),
+            Stage::Settled => *locked(&self.watchdog.failing) = None,
             _ => {}
         }
     }

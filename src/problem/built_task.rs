@@ -10,7 +10,7 @@ use super::roles::{self, CheckerProgram, GeneratorProgram, SolverProgram, Valida
 use crate::engine::compare::{Comparison, Spacing};
 use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
-use crate::engine::{Check, Event, Setup, Solver, Validator, parallel};
+use crate::engine::{Check, Setup, Solver, Stage, Validator, parallel};
 use crate::library::RustSolver;
 use crate::program::{BuildOptions, Limits, Program, Toolchains};
 
@@ -50,7 +50,7 @@ pub struct BuiltTask {
     validator: Option<Program>,
     checker: Option<Program>,
     toolchains: Option<Toolchains>,
-    observer: Box<dyn Fn(Event) + Sync>,
+    observer: Box<dyn Fn(Stage) + Sync>,
 }
 
 impl Task {
@@ -59,7 +59,7 @@ impl Task {
         self,
         needs: Needs,
         solutions: &[ProgramFile],
-        observer: Box<dyn Fn(Event) + Sync>,
+        observer: Box<dyn Fn(Stage) + Sync>,
     ) -> Result<BuiltTask> {
         let files = &self.files;
         let groups: [Vec<&ProgramFile>; 6] = [
@@ -250,8 +250,8 @@ impl Setup for BuiltTask {
         self.generators.iter().map(new).collect()
     }
 
-    fn observe(&self, event: Event) {
-        (self.observer)(event);
+    fn observe(&self, stage: Stage) {
+        (self.observer)(stage);
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Unpaired {
 }
 
 /// A line or token that waits for a partner.
-struct Piece<'a> {
+struct Item<'a> {
     key: Vec<SortKey<'a>>,
     text: &'a [u8],
     place: Range<usize>,
@@ -39,7 +39,7 @@ impl Comparison {
         expected: &[u8],
         actual: &[u8],
     ) -> Option<Unpaired> {
-        let fits = |wanted: &Piece, got: &Piece| {
+        let fits = |wanted: &Item, got: &Item| {
             self.first_wrong_token(wanted.text, got.text).is_none()
                 && first_wrong_gap(spacing, wanted.text, got.text).is_none()
         };
@@ -47,7 +47,7 @@ impl Comparison {
         let mut got = self.sorted(actual, places(unit, spacing, actual));
         loop {
             let is_least =
-                |piece: &mut Piece| got.front().is_none_or(|other| piece.key <= other.key);
+                |piece: &mut Item| got.front().is_none_or(|other| piece.key <= other.key);
             if let Some(piece) = wanted.pop_front_if(is_least) {
                 let Some(partner) = got.iter().position(|other| fits(&piece, other)) else {
                     return Some(Unpaired::Missing(piece.place));
@@ -63,10 +63,10 @@ impl Comparison {
         }
     }
 
-    fn sorted<'a>(&self, output: &'a [u8], places: Vec<Range<usize>>) -> VecDeque<Piece<'a>> {
+    fn sorted<'a>(&self, output: &'a [u8], places: Vec<Range<usize>>) -> VecDeque<Item<'a>> {
         let piece = |place: Range<usize>| {
             let text = &output[place.clone()];
-            Piece { key: self.sort_keys(text), text, place }
+            Item { key: self.sort_keys(text), text, place }
         };
         let mut pieces: Vec<_> = places.into_iter().map(piece).collect();
         pieces.sort_by(|a, b| (&a.key, a.text).cmp(&(&b.key, b.text)));

@@ -1,6 +1,8 @@
 //! The main job: replay the stored cases, then try new ones until one fails or the time is spent.
 
+mod conclusion;
 mod schedule;
+mod settings;
 mod tally;
 mod worker;
 
@@ -8,7 +10,9 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
+pub use conclusion::{Conclusion, Report};
 use foldhash::HashMap;
+pub use settings::{Settings, Shard};
 use tally::Standing;
 pub use tally::{Census, ENOUGH, Shortfall, Tally, leading_number};
 use worker::Worker;
@@ -17,67 +21,6 @@ use super::settle::{Conviction, Diligence, Dispute, Settled};
 use super::sources::{Obstruction, Strategy};
 use super::stored::Test;
 use super::*;
-
-/// What the user asks of a search.
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub seed: u64,
-    pub cases: Option<u64>,
-    pub time: Option<Duration>,
-    /// How long a search may take in all, if it has judged too little when `time` is up.
-    pub overtime: Option<Duration>,
-    pub shrink_time: Duration,
-    pub workers: usize,
-    pub shard: Shard,
-    pub strategy: Strategy,
-}
-
-#[derive(Clone, Copy)]
-pub struct Shard {
-    /// From 0.
-    pub index: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
-
-    fn owns(self, input: &Input) -> bool {
-        // Larger cases differ by their seeds. Smaller ones would meet on every shard.
-        const DEALT_BYTES: usize = 256;
-        if self.count == 1 || input.text().len() > DEALT_BYTES {
-            return true;
-        }
-        // Unlike an input's identity, this hash is the same on every machine.
-        let hash = blake3::hash(input.text());
-        hash.as_bytes().first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes)) % self.count
-            == self.index
-    }
-}
-
-/// What a search may claim.
-pub enum Conclusion {
-    Counterexample(Box<Conviction>),
-    Passed,
-    /// The solution may be wrong on this input, and on no other that was found.
-    Disputed(Box<Dispute>),
-    Inconclusive(Shortfall),
-    Interrupted,
-}
-
-pub struct Report {
-    pub conclusion: Conclusion,
-    pub tally: Tally,
-    /// Spent on searching, up to the failure if there was one.
-    pub time: Duration,
-    /// The stored case that failed, if it was one.
-    pub origin: Option<String>,
-    /// How many stored cases passed, and the names of those that could not be judged.
-    pub stored_passed: u64,
-    pub stored_unjudged: Vec<String>,
-    /// Why the reference's answers to large cases were set aside, if they were.
-    pub set_aside: Option<Doubt>,
-}
 
 /// What the workers of one search share.
 pub struct Search<'a> {
@@ -122,7 +65,7 @@ impl<'a> Search<'a> {
         let (mut judge, mut solution) = (Judge::new(self.engine), (self.solution)());
         let (mut stored_passed, mut stored_unjudged, mut origin) = (0, Vec::new(), None);
         for test in stored {
-            self.engine.setup.observe(Event::Running(&test.name));
+            self.engine.setup.observe(Stage::Running(&test.name));
             let judged = self.replay(&mut judge, &mut *solution, test);
             match self.engine.unless_interrupted(judged)? {
                 Some(Judgement::Passes(_)) => stored_passed += 1,
@@ -268,61 +211,6 @@ impl<'a> Search<'a> {
         why
     }
 
-    fn conclude_search(&self, judge: &mut Judge, solution: &mut dyn Solver) -> Result<Conclusion> {
-        let mut state = self.state();
-        if let Some(error) = state.error.take() {
-            return Err(error);
-        }
-        if !state.has_met_a_case
-            && let Some(error) = self.hopeless(&mut state)
-        {
-            return Err(error);
-        }
-        judge.ensure_reference_works()?;
-        if let Some(dispute) = state.dispute.take() {
-            return Ok(Conclusion::Disputed(dispute));
-        }
-        if state.tally.is_monotonous() && ignores_input(solution, &state.tally)? {
-            return Ok(Conclusion::Inconclusive(Shortfall::IgnoresInput));
-        }
-        Ok(self.shortfall(&state).map_or(Conclusion::Passed, Conclusion::Inconclusive))
-    }
-
-    /// With no search, the stored cases are all that there is to go by.
-    fn conclude_replay(
-        &self,
-        judge: &mut Judge,
-        stored: &[Test],
-        passed: u64,
-    ) -> Result<Conclusion> {
-        if passed == 0 {
-            judge.ensure_reference_works()?;
-        }
-        if let Some(dispute) = self.state().dispute.take() {
-            return Ok(Conclusion::Disputed(dispute));
-        }
-        let judged = if self.engine.setup.checks_answers() { passed } else { stored.len() as u64 };
-        let is_only_input = matches!(stored, [only] if only.input.size() == 0);
-        let needed = match self.settings.cases {
-            Some(0) => 1.min(stored.len() as u64),
-            _ if is_only_input => 1,
-            _ => ENOUGH,
-        };
-        Ok(if judged >= needed {
-            Conclusion::Passed
-        } else {
-            Conclusion::Inconclusive(Shortfall::TooFew)
-        })
-    }
-
-    /// The error for a search in which every case was discarded.
-    fn hopeless(&self, state: &mut State) -> Option<anyhow::Error> {
-        if let Some(objection) = state.objection.take() {
-            return Some(all_refused(&objection));
-        }
-        Some(state.obstruction.take()?.into_error(self.engine.generator))
-    }
-
     fn shortfall(&self, state: &State) -> Option<Shortfall> {
         let own = self.engine.generator.filter(|_| self.settings.strategy != Strategy::Theirs);
         let most_values = own.and_then(|own| own.classes.last().copied()).unwrap_or(0);
@@ -342,17 +230,6 @@ impl<'a> Search<'a> {
     fn state(&self) -> std::sync::MutexGuard<'_, State> {
         locked(&self.state)
     }
-}
-
-/// A file that only calls its function on an example gives that answer to everything.
-fn ignores_input(solution: &mut dyn Solver, tally: &Tally) -> Result<bool> {
-    if !solution.can_start_cold() {
-        return Ok(false);
-    }
-    let time = solution.time_limit().min(Duration::from_secs(1));
-    let request = Request { start: Start::Cold, time, answer_bytes: Some(0) };
-    let outcome = solution.run(&Input::plain(Vec::new()), request)?;
-    Ok(outcome.ending == Ending::Success && tally.has_output(&outcome.stdout))
 }
 
 pub fn all_refused(objection: &str) -> anyhow::Error {

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use super::schedule::Schedule;
 use super::{ENOUGH, Search, Shortfall, Standing, State, ensure_seed_is_used};
 use crate::engine::cost::LEAST_PATIENCE;
-use crate::engine::sources::{self, Draw, Recipe, Strategy, Turn};
+use crate::engine::sources::{self, Draw, Origin, Strategy, Turn};
 use crate::engine::*;
 
 /// Small inputs come first and are the ones that come again, so memory can stop growing here.
@@ -170,11 +170,11 @@ impl<'s, 'a> Worker<'s, 'a> {
         let mut state = search.state();
         state.idle_turns += 1;
         match draw {
-            Draw::Case(input, recipe) => {
+            Draw::Case(input, origin) => {
                 drop(state);
                 let patience = self.patience(source, &input, leeway);
                 let patience = patience.or(is_bold.then_some(LEAST_PATIENCE));
-                let judgement = self.try_case(&input, recipe, patience, leeway)?;
+                let judgement = self.try_case(&input, origin, patience, leeway)?;
                 match judgement {
                     Some(Judgement::Passes(_)) if is_bold => {
                         self.setbacks = (self.setbacks - 2).max(0)
@@ -218,7 +218,7 @@ impl<'s, 'a> Worker<'s, 'a> {
     fn try_case(
         &mut self,
         input: &Input,
-        recipe: Option<Recipe>,
+        origin: Option<Origin>,
         patience: Option<Duration>,
         leeway: &Leeway,
     ) -> Result<Option<Judgement>> {
@@ -243,7 +243,7 @@ impl<'s, 'a> Worker<'s, 'a> {
         };
         let judgement = self.judge.judge(&mut *self.solution, input, terms)?;
         let judgement = search.follow_up(&mut self.judge, &mut *self.solution, judgement, None)?;
-        self.schedule.sources().for_each(|source| source.learn(input, recipe, &judgement));
+        self.schedule.sources().for_each(|source| source.learn(input, origin, &judgement));
 
         let mut state = search.state();
         let standing = state.tally.record(input, &judgement, before);
@@ -257,7 +257,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             state.tickets -= 1;
         } else {
             (state.last_new, state.idle_turns) = (leeway.elapsed, 0);
-            search.engine.setup.observe(Event::Searched { cases: state.tally.run.count });
+            search.engine.setup.observe(Stage::Searched { cases: state.tally.run.count });
         }
         Ok(Some(judgement))
     }

@@ -55,12 +55,12 @@ impl Judge<'_> {
         diligence: Diligence,
     ) -> Result<Settled> {
         let engine = self.engine;
-        engine.setup.observe(Event::Failing(&seen.input));
+        engine.setup.observe(Stage::Failing(&seen.input));
         let settled = match self.weigh(solution, seen, diligence) {
             Ok(Settled::Disputed(dispute)) => self.appeal(solution, dispute, diligence),
             settled => settled,
         };
-        engine.setup.observe(Event::Settled);
+        engine.setup.observe(Stage::Settled);
         settled
     }
 
@@ -85,7 +85,7 @@ impl Judge<'_> {
                 return Ok(Settled::Dismissed);
             }
             let finding = shrunk.unwrap_or_else(|| original.clone());
-            self.engine.setup.observe(Event::Explaining);
+            self.engine.setup.observe(Stage::Explaining);
             let examined = self.examine(solution, &finding, diligence.explains);
             let (doubt, diagnosis) = self.engine.unless_interrupted(examined)?.unwrap_or_default();
             let Some(doubt) = doubt else { break (finding, is_unfinished, diagnosis) };

@@ -172,7 +172,7 @@ impl Candidates<'_, '_> {
             _ => true,
         };
         if is_smaller {
-            self.judge.engine.setup.observe(Event::Failing(&input));
+            self.judge.engine.setup.observe(Stage::Failing(&input));
             self.best = Some(finding);
         }
         Attempt::Fails

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::listed::EveryInput;
-use super::{Draw, Obstruction, Recipe, Source, Turn, generate};
+use super::{Draw, Obstruction, Origin, Source, Turn, generate};
 use crate::engine::{Footprint, Input, Judgement};
 use crate::input::description::TOP;
 use crate::input::generate::{Aim, Axis, Bounds, Entropy, Generator, Scale};
@@ -128,8 +128,8 @@ impl Source for SizeClass<'_> {
                 Bounds::Tests => u64::MAX,
             }));
         }
-        let recipe = (!self.is_largest()).then_some(Recipe { seed: turn.seed, class: self.class });
-        Ok(generate(generator, &mut Entropy::seeded(turn.seed), &scale, turn, recipe))
+        let origin = (!self.is_largest()).then_some(Origin { seed: turn.seed, class: self.class });
+        Ok(generate(generator, &mut Entropy::seeded(turn.seed), &scale, turn, origin))
     }
 
     fn share(&self) -> f64 {
@@ -229,7 +229,7 @@ impl Source for AnySize<'_> {
         })
     }
 
-    fn learn(&mut self, _: &Input, _: Option<Recipe>, _: &Judgement) {
+    fn learn(&mut self, _: &Input, _: Option<Origin>, _: &Judgement) {
         if self.listing.is_none() {
             self.misses = 0;
         }

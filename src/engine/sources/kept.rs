@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use foldhash::HashMap;
 
-use super::{Draw, Recipe, Source, Turn, generate};
+use super::{Draw, Origin, Source, Turn, generate};
 use crate::engine::search::leading_number;
 use crate::engine::{Input, Judgement, Unjudged};
 use crate::input::description::MAX_VALUES;
@@ -52,13 +52,13 @@ impl Source for Regrown<'_> {
         Ok(generate(self.generator, &mut Entropy::seeded(seed), &scale, turn, None))
     }
 
-    fn learn(&mut self, input: &Input, recipe: Option<Recipe>, judgement: &Judgement) {
+    fn learn(&mut self, input: &Input, origin: Option<Origin>, judgement: &Judgement) {
         // A smaller case has too little shape to go by.
         const MODEST: u64 = 200;
         // Below this, a time says more about the machine than about the case.
         const NOISE: Duration = Duration::from_millis(2);
-        let (Some(Recipe { seed, class }), Some(outcome), MODEST..) =
-            (recipe, judgement.outcome(), input.size())
+        let (Some(Origin { seed, class }), Some(outcome), MODEST..) =
+            (origin, judgement.outcome(), input.size())
         else {
             return;
         };
@@ -112,7 +112,7 @@ impl Source for Nearby<'_> {
             .map_or(Draw::Nothing, |case| Draw::Case(Input::parsed(case, self.generator), None)))
     }
 
-    fn learn(&mut self, input: &Input, _: Option<Recipe>, judgement: &Judgement) {
+    fn learn(&mut self, input: &Input, _: Option<Origin>, judgement: &Judgement) {
         const MOST_VALUES: u64 = 10_000;
         if let Judgement::NotJudged(Unjudged::Invalid(_) | Unjudged::Refused(_), _) = judgement {
             self.balance += 4;
@@ -152,7 +152,7 @@ mod tests {
                 memory: None,
                 cold: false,
             };
-            regrown.learn(&input, Some(Recipe { seed, class: 0 }), &Judgement::Passes(outcome));
+            regrown.learn(&input, Some(Origin { seed, class: 0 }), &Judgement::Passes(outcome));
         }
         let seeds: Vec<_> =
             std::iter::from_fn(|| regrown.promising.pop()).map(|(.., seed)| seed).collect();

@@ -18,7 +18,7 @@ pub trait Source {
     fn next(&mut self, turn: &Turn) -> Result<Draw>;
 
     /// Hears of each case that the worker has judged, from whichever source.
-    fn learn(&mut self, _input: &Input, _recipe: Option<Recipe>, _judgement: &Judgement) {}
+    fn learn(&mut self, _input: &Input, _recipe: Option<Origin>, _judgement: &Judgement) {}
 
     /// Its claim on the time, beside the other sources.
     fn share(&self) -> f64;
@@ -52,7 +52,7 @@ impl Turn<'_> {
 }
 
 pub enum Draw {
-    Case(Input, Option<Recipe>),
+    Case(Input, Option<Origin>),
     /// No case came out this time, for want of this.
     Discarded(Obstruction),
     /// Nothing for now.
@@ -81,7 +81,7 @@ impl Obstruction {
 
 /// What a case was generated from, so that it can be made again at another size.
 #[derive(Clone, Copy)]
-pub struct Recipe {
+pub struct Origin {
     seed: u64,
     class: usize,
 }
@@ -126,10 +126,10 @@ fn generate(
     entropy: &mut Entropy,
     scale: &Scale,
     turn: &Turn,
-    recipe: Option<Recipe>,
+    origin: Option<Origin>,
 ) -> Draw {
     match generator.generate_until(entropy, scale, turn.is_late) {
-        Ok(generated) => Draw::Case(Input::parsed(generated.case, generator), recipe),
+        Ok(generated) => Draw::Case(Input::parsed(generated.case, generator), origin),
         Err(_) if (turn.is_late)() => Draw::Nothing,
         Err(discard) => Draw::Discarded(Obstruction::Condition(discard)),
     }

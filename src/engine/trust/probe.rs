@@ -57,7 +57,7 @@ impl Judge<'_> {
         }
         // Shrinking may have been cut short of the tiny cases on which both crash.
         let tiny = Scale { values: generator.least_values + 2, ..like(generator, case, MODEST) };
-        Ok(self.shared_crashes(solution, generator, tiny)? > 0)
+        Ok(self.shared_crashes(solution, generator, tiny) > 0)
     }
 
     /// Whether both programs crash on most cases of the size of `input`, and not on purpose.
@@ -73,7 +73,7 @@ impl Judge<'_> {
         let is_accident =
             |(_, how, _): (Input, String, u64)| !how.to_ascii_lowercase().contains("assert");
         Ok(self.engine.refusals().is_some_and(is_accident)
-            && 3 * self.shared_crashes(solution, generator, like(generator, case, MODEST))?
+            && 3 * self.shared_crashes(solution, generator, like(generator, case, MODEST))
                 >= 2 * CRASHES)
     }
 
@@ -83,22 +83,21 @@ impl Judge<'_> {
         solution: &mut dyn Solver,
         generator: &Generator,
         scale: Scale,
-    ) -> Result<u64> {
+    ) -> u64 {
         let (scale, mut crashes) = (Scale { aim: Aim::Largest, ..scale }, 0);
         let terms = Terms::new(Start::Warm, Ask::Within(AT_ONCE));
         for seed in 0..CRASHES {
             let Ok(made) = generator.generate(&mut Entropy::seeded(seed), &scale) else { continue };
-            crashes += u64::from(
-                match self.judge(solution, &Input::parsed(made.case, generator), terms)? {
-                    Judgement::Fails(finding) => finding.answer.refusal().is_some(),
-                    // The solution is left out once it is known to crash where the reference does.
-                    judgement => {
-                        matches!(judgement, Judgement::NotJudged(Unjudged::Refused(_), None))
-                    }
-                },
-            );
+            let input = Input::parsed(made.case, generator);
+            crashes += u64::from(match self.judge(solution, &input, terms) {
+                Ok(Judgement::Fails(finding)) => finding.answer.refusal().is_some(),
+                // The solution is left out once it is known to crash where the reference does.
+                judgement => {
+                    matches!(judgement, Ok(Judgement::NotJudged(Unjudged::Refused(_), None)))
+                }
+            });
         }
-        Ok(crashes)
+        crashes
     }
 
     /// The doubt about an answer that took `effort`, if a smaller size is too much for the reference.
@@ -157,7 +156,8 @@ impl Judge<'_> {
                 continue;
             };
             let input = Input::parsed(made.case, generator);
-            if self.objection(&input, Start::Warm)?.is_some() {
+            // A validator that fails on a probe says nothing about the failure in hand.
+            if !matches!(self.objection(&input, Start::Warm), Ok(None)) {
                 continue;
             }
             match self.answer(&input, 3 * quick, Start::Warm)? {

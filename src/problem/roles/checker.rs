@@ -8,14 +8,14 @@ use crate::program::{Job, Program};
 
 pub struct CheckerProgram {
     assistant: Assistant,
-    /// The form in which it last accepted an output.
-    form: Form,
+    /// The framing in which it last accepted an output.
+    framing: Framing,
     has_accepted: bool,
 }
 
 /// How outputs are handed over. A checker that reads line ends exactly takes only its own judge's.
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum Framing {
     /// No trailing blanks, and one final newline.
     Terminated,
     /// Not even that newline.
@@ -23,7 +23,7 @@ enum Form {
     AsPrinted,
 }
 
-const FORMS: [Form; 3] = [Form::Terminated, Form::Trimmed, Form::AsPrinted];
+const FRAMINGS: [Framing; 3] = [Framing::Terminated, Framing::Trimmed, Framing::AsPrinted];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Decision {
@@ -35,7 +35,7 @@ enum Decision {
     Fails,
 }
 
-impl Form {
+impl Framing {
     fn of(self, output: &[u8]) -> Vec<u8> {
         match self {
             Self::Terminated => [without_trailing_blanks(output), b"\n".to_vec()].concat(),
@@ -70,7 +70,11 @@ impl Decision {
 
 impl CheckerProgram {
     pub fn new(program: &Program) -> Self {
-        Self { assistant: Assistant::new("checker", program), form: FORMS[0], has_accepted: false }
+        Self {
+            assistant: Assistant::new("checker", program),
+            framing: FRAMINGS[0],
+            has_accepted: false,
+        }
     }
 
     fn ask(
@@ -78,11 +82,11 @@ impl CheckerProgram {
         input: &Input,
         output: &[u8],
         answer: &[u8],
-        form: Form,
+        framing: Framing,
         start: Start,
     ) -> Result<(Decision, Outcome)> {
         let (output, answer) =
-            (form.of(output), if answer.is_empty() { Vec::new() } else { form.of(answer) });
+            (framing.of(output), if answer.is_empty() { Vec::new() } else { framing.of(answer) });
         let files = [("input", input.text()), ("output", &output), ("answer", &answer)];
         let job =
             Job { args: &files.map(|(name, _)| name), files: &files, ..Job::new(&[], GENEROUS) };
@@ -91,20 +95,22 @@ impl CheckerProgram {
         Ok((Decision::of(&outcome), outcome))
     }
 
-    /// Tries each form until the checker takes one, and keeps to that. Otherwise, what it said first.
-    fn ask_in_any_form(
+    /// Tries each framing until the checker takes one, and keeps to that. Otherwise, what it said first.
+    fn ask_in_any_framing(
         &mut self,
         input: &Input,
         output: &[u8],
         answer: &[u8],
         start: Start,
     ) -> Result<(Decision, Outcome)> {
-        let usual = self.form;
+        let usual = self.framing;
         let first = self.ask(input, output, answer, usual, start)?;
-        for form in FORMS.into_iter().filter(|&form| form != usual && !first.0.is_favourable()) {
-            let other = self.ask(input, output, answer, form, start)?;
+        for framing in
+            FRAMINGS.into_iter().filter(|&framing| framing != usual && !first.0.is_favourable())
+        {
+            let other = self.ask(input, output, answer, framing, start)?;
             if other.0.is_favourable() {
-                (self.form, self.has_accepted) = (form, true);
+                (self.framing, self.has_accepted) = (framing, true);
                 return Ok(other);
             }
         }
@@ -119,14 +125,14 @@ impl CheckerProgram {
         actual: &[u8],
         start: Start,
     ) -> Result<Ruling> {
-        let form = self.form;
-        let (mut decision, mut outcome) = self.ask(input, actual, expected, form, start)?;
+        let framing = self.framing;
+        let (mut decision, mut outcome) = self.ask(input, actual, expected, framing, start)?;
         let mut full_score = None;
         // A checker that crashes with code 1, as a Python one does, would refuse the reference too.
         let is_plain_refusal =
             decision == Decision::Refuses && self.has_accepted && start == Start::Warm;
         if decision != Decision::Accepts && !is_plain_refusal {
-            match self.ask_in_any_form(input, expected, expected, start)? {
+            match self.ask_in_any_framing(input, expected, expected, start)? {
                 (Decision::Scores(score), _) if score > 0.0 => full_score = Some(score),
                 (Decision::Accepts, _) => {}
                 (_, own) => {
@@ -136,8 +142,8 @@ impl CheckerProgram {
                     ))
                 }
             }
-            if self.form != form {
-                (decision, outcome) = self.ask(input, actual, expected, self.form, start)?;
+            if self.framing != framing {
+                (decision, outcome) = self.ask(input, actual, expected, self.framing, start)?;
             }
         }
         match decision {
@@ -151,11 +157,11 @@ impl CheckerProgram {
     }
 
     fn check_alone(&mut self, input: &Input, actual: &[u8], start: Start) -> Result<Ruling> {
-        if self.ask_in_any_form(input, actual, b"", start)?.0 == Decision::Accepts {
+        if self.ask_in_any_framing(input, actual, b"", start)?.0 == Decision::Accepts {
             return Ok(Ruling::Right);
         }
         // It may only have missed the answer. If so, it takes the output in place of one.
-        let (decision, outcome) = self.ask(input, actual, actual, self.form, start)?;
+        let (decision, outcome) = self.ask(input, actual, actual, self.framing, start)?;
         let said = outcome.last_words();
         let has_crashed = ["Traceback (most", "Exception in thread", "    at "]
             .iter()
