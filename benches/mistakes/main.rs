@@ -1,7 +1,7 @@
 //! How many planted mistakes `banrye stress` finds from the input description alone, and how soon.
 //!
 //! ```text
-//! cargo bench --bench mistakes -- --uniform         # beside uniform random generation
+//! cargo bench --bench mistakes                      # all that are not held out
 //! cargo bench --bench mistakes -- maze --seeds 5    # one problem, from five seeds
 //! cargo bench --bench mistakes -- --correct         # no false counterexamples
 //! ```
@@ -24,7 +24,6 @@ use stress::{Report, Search, Subject};
 use tally::Tally;
 
 const NAME_WIDTH: usize = 48;
-const CELL_WIDTH: usize = 26;
 
 /// Runs `banrye stress` on wrong solutions, and counts what it finds.
 #[derive(Parser)]
@@ -48,12 +47,6 @@ struct Options {
     /// Run the right solutions, and fail on any counterexample
     #[arg(long, group = "subjects")]
     correct: bool,
-    /// Switch these search techniques off, separated by commas
-    #[arg(long, value_name = "LIST")]
-    without: Option<String>,
-    /// Add a column for uniform random generation
-    #[arg(long)]
-    uniform: bool,
     /// Passed by `cargo bench`, and not by `cargo test`
     #[arg(long, hide = true)]
     bench: bool,
@@ -72,21 +65,8 @@ impl Options {
         self.filter.as_ref().is_none_or(|filter| subject.name.contains(filter))
     }
 
-    fn searches(&self) -> Vec<Search> {
-        let heading = match &self.without {
-            Some(techniques) => format!("without {techniques}"),
-            None => "banrye".to_owned(),
-        };
-        let seconds = self.time;
-        let mut searches = vec![Search { heading, seconds, without: self.without.clone() }];
-        if self.uniform {
-            searches.push(Search {
-                heading: "uniform".into(),
-                seconds,
-                without: Some("all".into()),
-            });
-        }
-        searches
+    fn search(&self) -> Search {
+        Search { seconds: self.time }
     }
 }
 
@@ -130,72 +110,64 @@ fn wrong_solutions(problems: &[Problem], sets: &[Set]) -> Result<Vec<(Subject, M
 /// Searches once. An error is shown at once but ends nothing: a whole run is long.
 fn attempt(search: &Search, subject: &Subject, seed: u64) -> Result<Report> {
     search.run(subject, seed).inspect_err(|error| {
-        eprintln!("error: {}, {}, seed {seed}: {error:#}", subject.name, search.heading);
+        eprintln!("error: {}, seed {seed}: {error:#}", subject.name);
     })
 }
 
-fn print_row<'a>(name: &str, label: &str, cells: impl IntoIterator<Item = &'a str>) {
-    let cells: String = cells.into_iter().map(|cell| format!(" {cell:CELL_WIDTH$}")).collect();
-    println!("{}", format!("{name:NAME_WIDTH$} {label:8}{cells}").trim_end());
+fn print_row(name: &str, label: &str, result: &str) {
+    println!("{name:NAME_WIDTH$} {label:8} {result}");
 }
 
-/// The results for one mistake, with a tally for each search.
+/// The results for one mistake, over all seeds.
 struct Row {
     name: String,
     mistake: Mistake,
-    tallies: Vec<Tally>,
+    tally: Tally,
 }
 
 fn measure(problems: &[Problem], options: &Options) -> Result<()> {
     let mut solutions = wrong_solutions(problems, options.sets())?;
     solutions.retain(|(subject, _)| options.selects(subject));
     ensure!(!solutions.is_empty(), "no mistake matches the filter");
-    let searches = options.searches();
+    let search = options.search();
 
-    print_row("mistake", "depth", searches.iter().map(|search| search.heading.as_str()));
+    print_row("mistake", "depth", "found");
     let mut rows = Vec::new();
     for (subject, mistake) in solutions {
-        let over_seeds = |search| {
-            let mut tally = Tally::default();
-            for seed in 1..=options.seeds {
-                tally.record(search, &attempt(search, &subject, seed));
-            }
-            tally
-        };
-        let tallies: Vec<Tally> = searches.iter().map(over_seeds).collect();
-        let cells: Vec<String> = tallies.iter().map(Tally::cell).collect();
-        print_row(&subject.name, mistake.depth.name(), cells.iter().map(String::as_str));
-        rows.push(Row { name: subject.name, mistake, tallies });
+        let mut tally = Tally::default();
+        for seed in 1..=options.seeds {
+            tally.record(&search, &attempt(&search, &subject, seed));
+        }
+        print_row(&subject.name, mistake.depth.name(), &tally.cell());
+        rows.push(Row { name: subject.name, mistake, tally });
     }
 
-    print_misses(&rows, &searches[0]);
-    print_totals(&rows, &searches);
-    let errors: usize = rows.iter().flat_map(|row| &row.tallies).map(|tally| tally.errors).sum();
+    print_misses(&rows, &search);
+    print_totals(&rows);
+    let errors: usize = rows.iter().map(|row| row.tally.errors).sum();
     ensure!(errors == 0, "searches that could not run: {errors}");
     Ok(())
 }
 
-fn print_misses(rows: &[Row], first: &Search) {
-    let mut missed = rows.iter().filter(|row| row.tallies[0].missed > 0).peekable();
+fn print_misses(rows: &[Row], search: &Search) {
+    let mut missed = rows.iter().filter(|row| row.tally.missed > 0).peekable();
     if missed.peek().is_some() {
-        println!("\nmissed in {} s ({})", first.seconds, first.heading);
+        println!("\nmissed in {} s", search.seconds);
     }
     for row in missed {
         println!("  {}: {}", row.name, row.mistake.why);
     }
 }
 
-fn print_totals(rows: &[Row], searches: &[Search]) {
-    for (column, search) in searches.iter().enumerate() {
-        println!("\n{}\n{:10}{}", search.heading, "", Tally::HEADINGS);
-        for depth in [Some(Depth::Shallow), Some(Depth::Deep), None] {
-            let mut total = Tally::default();
-            for row in rows.iter().filter(|row| depth.is_none_or(|d| d == row.mistake.depth)) {
-                total.merge(&row.tallies[column]);
-            }
-            if total.runs() > 0 {
-                println!("  {:8}{}", depth.map_or("all", Depth::name), total.totals());
-            }
+fn print_totals(rows: &[Row]) {
+    println!("\n{:10}{}", "", Tally::HEADINGS);
+    for depth in [Some(Depth::Shallow), Some(Depth::Deep), None] {
+        let mut total = Tally::default();
+        for row in rows.iter().filter(|row| depth.is_none_or(|d| d == row.mistake.depth)) {
+            total.merge(&row.tally);
+        }
+        if total.runs() > 0 {
+            println!("  {:8}{}", depth.map_or("all", Depth::name), total.totals());
         }
     }
 }
@@ -212,24 +184,26 @@ fn check_correct(problems: &[Problem], options: &Options) -> Result<()> {
     subjects.retain(|subject| subject.reference.exists() && options.selects(subject));
     ensure!(!subjects.is_empty(), "no problem matches the filter");
 
+    let search = options.search();
     let (mut runs, mut failures) = (0, 0);
     for subject in &subjects {
-        for search in &options.searches() {
-            for seed in 1..=options.seeds {
-                let (passed, result) = match attempt(search, subject, seed) {
-                    Ok(Report { counterexample: None, compared, .. }) => {
-                        (true, format!("no counterexample in {compared} cases"))
-                    }
-                    Ok(Report { counterexample: Some(found), verdict, .. }) => {
-                        let start: String = found.input.chars().take(200).collect();
-                        (false, format!("FALSE {verdict} on the input that starts {start:?}"))
-                    }
-                    Err(_) => (false, "error".to_owned()),
-                };
-                print_row(&subject.name, &search.heading, [&*format!("seed {seed}: {result}")]);
-                runs += 1;
-                failures += usize::from(!passed);
-            }
+        for seed in 1..=options.seeds {
+            let (has_failed, result) = match attempt(&search, subject, seed) {
+                Ok(Report { counterexample: Some(found), verdict, .. }) => {
+                    let start: String = found.input.chars().take(200).collect();
+                    (true, format!("FALSE {verdict} on the input that starts {start:?}"))
+                }
+                Ok(Report { reason: Some(reason), compared, .. }) => {
+                    (false, format!("inconclusive after {compared} cases: {reason}"))
+                }
+                Ok(Report { compared, .. }) => {
+                    (false, format!("no counterexample in {compared} cases"))
+                }
+                Err(_) => (true, "error".to_owned()),
+            };
+            print_row(&subject.name, &format!("seed {seed}"), &result);
+            runs += 1;
+            failures += usize::from(has_failed);
         }
     }
     ensure!(

@@ -15,12 +15,9 @@ pub struct Subject {
     pub reference: PathBuf,
 }
 
-/// A way of searching: one column of the table.
+/// A search with a limit on its time.
 pub struct Search {
-    pub heading: String,
     pub seconds: f64,
-    /// The techniques to switch off, separated by commas.
-    pub without: Option<String>,
 }
 
 /// What `banrye stress --json` prints, as far as it matters here.
@@ -31,6 +28,8 @@ pub struct Report {
     /// The search alone, without compiling.
     pub seconds: f64,
     pub counterexample: Option<Counterexample>,
+    /// Why the search was inconclusive, if it was.
+    pub reason: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -52,13 +51,11 @@ impl Search {
         command.args(["--json", "--seed", &seed.to_string()]);
         command.args(["--time", &self.seconds.to_string(), "--shrink-time", "0"]);
         command.arg("--fixtures").arg(folder.path().join("fixtures"));
-        if let Some(techniques) = &self.without {
-            command.args(["--without", techniques]);
-        }
         let output = command.output().with_context(|| format!("cannot run {banrye}"))?;
 
         let failed = match output.status.code() {
-            Some(0) => false,
+            // An inconclusive search has run, and found nothing.
+            Some(0 | 3) => false,
             Some(1) => true,
             _ => bail!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr).trim_end()),
         };
