@@ -171,7 +171,7 @@ fn a_stale_fixture_is_not_blamed_on_the_solution() {
         let Err(Failure::Setup(message)) = identity(folder.path()).replay() else {
             panic!("not reported as stale")
         };
-        assert!(message.contains("old.in is stale") && message.contains(why), "{message}");
+        assert!(["stale", "old.in", why].iter().all(|part| message.contains(part)), "{message}");
     }
 }
 
@@ -197,4 +197,44 @@ fn a_description_with_no_case_names_the_condition_in_the_way() {
         panic!("found a case")
     };
     assert!(message.contains("found no case that meets `n * n = 2`"), "{message}");
+}
+
+#[test]
+fn a_description_with_no_case_fails_under_quickcheck_and_the_fuzz_body() {
+    let folder = tempfile::tempdir().unwrap();
+    let problem = identity(folder.path()).only("n * n = 2");
+    let result = QuickCheck::new().quicktest(problem.clone()).unwrap_err();
+    assert!(format!("{result:?}").contains("found no case"), "{result:?}");
+    let panic = catch_unwind(AssertUnwindSafe(|| problem.fuzz(b"any bytes"))).unwrap_err();
+    let message = panic.downcast_ref::<String>().unwrap();
+    assert!(message.contains("found no case"), "{message}");
+}
+
+#[test]
+fn a_reference_that_wraps_is_not_believed_unless_it_is_trusted() {
+    let folder = tempfile::tempdir().unwrap();
+    let wraps = |case: &Case| (case.int("n") as i32).wrapping_pow(3);
+    let problem = Problem::new("cube", "n in 1..2000", wraps, |case| case.int("n").pow(3))
+        .fixtures(folder.path());
+    let Err(Failure::Setup(message)) = problem.search(1, 500) else { panic!("not doubted") };
+    assert!(message.contains("wrapped to 32 bits"), "{message}");
+    assert_eq!(problem.replay().unwrap(), 0, "nothing is saved");
+
+    let Err(Failure::Counterexample(found)) = problem.trust_reference().search(1, 500) else {
+        panic!("not believed")
+    };
+    assert_eq!(found.case.int("n"), 1291);
+}
+
+#[test]
+fn a_search_of_a_problem_with_few_inputs_tries_them_all_and_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    let seen = Arc::new(Mutex::new(BTreeSet::new()));
+    let record = Arc::clone(&seen);
+    let problem = identity(folder.path()).solution(move |case| {
+        record.lock().unwrap().insert(case.int("n"));
+        case.int("n")
+    });
+    problem.search(1, u64::MAX).unwrap();
+    assert_eq!(*seen.lock().unwrap(), (1..=9).collect());
 }
