@@ -33,7 +33,7 @@ fn stress_ends_with_a_fixture_and_a_command_that_replays_it() {
 fn a_python_solution_shrinks_to_the_smallest_garden() {
     let input = Folder::with(&[]).counterexample(
         "WA",
-        "banrye stress garden \"$PROJECT/examples/garden_wrong.py\" --seed 1 --cases 100000",
+        "banrye stress garden \"$PROJECT/examples/garden_wrong.py\" --seed 1 --cases 100000 --shrink-time 200",
     );
     assert_eq!(input.split_whitespace().count(), 4 + 6, "{input}");
 }
@@ -50,9 +50,9 @@ fn without_a_solution_the_optimized_solver_is_tested_for_exactly_the_cases_asked
     assert!(
         report["largest"].as_u64().unwrap() <= 4 + 64 && report.get("counterexample").is_none()
     );
-    let output = folder.run("banrye stress cheese --cases 300");
+    let output = folder.run("banrye stress cheese --cases 300 --seed 1");
     assert!(
-        output.stdout.contains("no counterexample in 300 cases") && output.stderr.is_empty(),
+        output.stdout.starts_with("Passed: 300 answers checked") && output.stderr.is_empty(),
         "{output:?}"
     );
 }
@@ -118,7 +118,7 @@ fn shrink_takes_a_failing_input_down_and_leaves_a_passing_one() {
             .expect(0, &format!("banrye shrink cheese {WRONG_CHEESE} ring.in"))
             .contains("nothing to shrink")
     );
-    folder.expect(0, &format!("banrye gen cheese --count 20 --out t --seed 1; for f in t/*.in; do banrye shrink cheese {WRONG_CHEESE} $f --json > shrunk || exit 0; done; exit 1"));
+    folder.expect(0, &format!("banrye gen cheese --count 20 --out t --seed 1; for f in t/*.in; do banrye shrink cheese {WRONG_CHEESE} $f --shrink-time 200 --json > shrunk || exit 0; done; exit 1"));
     let shrunk: Value = serde_json::from_str(&folder.read("shrunk")).unwrap();
     assert!(
         shrunk["counterexample"]["input"].as_str().unwrap().split_whitespace().count() == 2 + 49,

@@ -2,20 +2,10 @@
 
 use super::*;
 
-const STRESS: &str = "banrye stress input.spec solution.py --against reference.py --seed 1";
-
-fn problem(description: &str, reference: &str, solution: &str) -> Folder {
-    Folder::with(&[
-        ("input.spec", description),
-        ("reference.py", reference),
-        ("solution.py", solution),
-    ])
-}
-
 #[test]
 fn a_counterexample_is_minimal_and_is_filed_under_the_folder_name() {
     let folder = problem(LIST, SUM, SUM_OF_SET);
-    let report = folder.json(1, &format!("{STRESS} --cases 5000"));
+    let report = folder.json(1, &format!("{STRESS} {LEAST_FAILURE}"));
     let found = &report["counterexample"];
     assert_eq!([&found["input"], &found["expected"], &found["actual"]], ["2\n1 1\n", "2\n", "1\n"]);
     let name = folder.0.path().file_name().unwrap().to_str().unwrap();
@@ -26,13 +16,13 @@ fn a_counterexample_is_minimal_and_is_filed_under_the_folder_name() {
 fn shrinking_keeps_to_the_extra_conditions() {
     assert_eq!(
         problem(LIST, SUM, SUM_OF_SET)
-            .counterexample("WA", &format!("{STRESS} --cases 5000 --where 'N >= 3, A > 4'")),
+            .counterexample("WA", &format!("{STRESS} {LEAST_FAILURE} --where 'N >= 3, A > 4'")),
         "3\n5 5 5\n"
     );
 }
 
 #[test]
-fn a_reference_is_never_asked_past_where_it_is_too_slow() {
+fn a_brute_force_checks_the_small_cases_and_larger_ones_run_alone() {
     let subsets = r#"#include <cstdio>
 int main() {
     int n; static long long a[100000], best;
@@ -47,8 +37,8 @@ int main() {
 }"#;
     let positives = "input()\nprint(sum(max(int(a), 0) for a in input().split()))\n";
     let folder = Folder::with(&[("a.spec", LIST), ("brute.cpp", subsets), ("fast.py", positives)]);
-    let report = folder
-        .json(0, "banrye stress a.spec fast.py --against brute.cpp --seed 1 --cases 4000 --time 5");
+    let report =
+        folder.json(0, "banrye stress a.spec fast.py --against brute.cpp --seed 1 --cases 100");
     assert!(
         report["largest_compared"].as_u64().unwrap() < 31
             && report["largest"].as_u64().unwrap() > 100,
@@ -64,7 +54,7 @@ fn past_the_reference_the_solution_still_runs_for_crashes() {
         &format!("import sys\nn = int(input())\nassert n < 10\n{}", &SUM[8..]),
         &format!("assert int(input()) < 700\n{}", &SUM[8..]),
     );
-    let report = folder.json(1, &format!("{STRESS} --cases 100000"));
+    let report = folder.json(1, &format!("{STRESS} {LEAST_FAILURE}"));
     assert!(report["verdict"] == "RE" && report["counterexample"]["expected"].is_null());
     assert!(report["counterexample"]["input"].as_str().unwrap().starts_with("700\n0 0 0"));
 }
@@ -77,15 +67,14 @@ fn undefined_behaviour_of_the_reference_is_not_blamed_on_the_solution() {
         ("brute.cpp", overflows),
         ("sum.py", SUM),
     ]);
-    let report =
-        folder.expect(0, "banrye stress a.spec sum.py --against brute.cpp --seed 1 --cases 2000");
-    assert!(report.contains("overflow") && report.contains("brute.cpp:5"), "{report}");
-    let report =
-        folder.expect(1, "banrye stress a.spec brute.cpp --against sum.py --seed 1 --cases 2000");
-    assert!(
-        report.contains("147483648 1000000000 1000000000") && report.contains("brute.cpp:5"),
-        "{report}"
+    let why =
+        folder.inconclusive("banrye stress a.spec sum.py --against brute.cpp --seed 1 --cases 300");
+    assert_says(&why, &["undefined behaviour", "overflow", "brute.cpp:5"]);
+    let report = folder.expect(
+        1,
+        &format!("banrye stress a.spec brute.cpp --against sum.py --seed 1 {LEAST_FAILURE}"),
     );
+    assert_says(&report, &["147483648 1000000000 1000000000", "brute.cpp:5"]);
 }
 
 #[test]
@@ -107,29 +96,22 @@ fn a_reference_that_never_prints_is_not_held_against_a_solution_that_does() {
 
 #[test]
 fn without_a_reference_the_report_says_what_was_not_tested() {
-    let report =
-        problem(LIST, "", SUM_OF_SET).expect(0, "banrye stress input.spec solution.py --cases 100");
-    assert!(report.contains("only crashes and limits"), "{report}");
+    let report = problem(LIST, "", SUM_OF_SET)
+        .expect(0, "banrye stress input.spec solution.py --seed 1 --cases 100");
+    assert_says(&report, &["Passed: no crash or limit in 100 cases", "answers were not checked"]);
 }
 
 #[test]
 fn a_problem_with_few_inputs_is_listed_in_full_and_a_constant_answer_is_warned_of() {
-    let report = problem("a b in 1..5", "print('YES')", "print('YES')")
-        .expect(0, &format!("{STRESS} --cases 1000"));
+    let always_yes = "input()\nprint('YES')";
+    let report =
+        problem("a b in 1..5", always_yes, always_yes).expect(0, &format!("{STRESS} --cases 1000"));
     assert!(
         report.contains("all 25 inputs agree")
             && report.contains("answers were `YES`")
             && report.contains("a 1..5"),
         "{report}"
     );
-}
-
-#[test]
-fn a_tolerance_accepts_close_decimals() {
-    let folder =
-        problem("n in 1..999", "print(int(input()) / 7)", "print('%.8f' % (int(input()) / 7))");
-    folder.expect(0, &format!("{STRESS} --cases 100 --tolerance 1e-6"));
-    folder.expect(1, &format!("{STRESS} --cases 100 --tolerance 1e-12"));
 }
 
 #[test]
@@ -144,6 +126,25 @@ fn shards_run_different_cases() {
         folder.read(format!("log{shard}")).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>()
     });
     assert!(logs[0].len() > 200 && logs[0].is_disjoint(&logs[1]));
+}
+
+#[test]
+fn a_typographic_dash_in_a_class_is_a_mistake_and_no_character() {
+    problem("code[4] in [0–9]", "print(int(input()))", "print(int(input()))")
+        .refuses(STRESS, "`–` does not make a range");
+}
+
+#[test]
+fn problems_of_one_name_keep_their_fixtures_apart() {
+    let folder = Folder::with(&[
+        ("monday/B/input.spec", "n in 2..5"),
+        ("tuesday/B/input.spec", "n in 2..5"),
+        ("square.c", &on_number(r#"printf("%d\n", n * n);"#)),
+        ("cube.c", &on_number(r#"printf("%d\n", n * n * n);"#)),
+    ]);
+    folder.expect(1, "banrye stress monday/B/input.spec cube.c --against square.c");
+    assert_eq!(folder.json(0, "banrye stress tuesday/B/input.spec cube.c")["stored"], 0);
+    folder.expect(1, "banrye stress monday/B/input.spec cube.c --cases 0");
 }
 
 #[test]

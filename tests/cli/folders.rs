@@ -14,9 +14,9 @@ import sys
 n, a, end = sys.stdin.read().split('\\n')
 assert not end and int(n) == len(a.split(' ')) and all(1 <= int(x) <= 30 for x in a.split(' '))
 ";
-const STRESS: &str = "banrye stress p wrong.py --seed 1 --cases 500";
+const STRESS_FOLDER: &str = "banrye stress p wrong.py --seed 1 --cases 500 --shrink-time 200";
 
-fn problem(files: &[(&str, &str)]) -> Folder {
+fn sum_folder(files: &[(&str, &str)]) -> Folder {
     Folder::with(
         &[
             &[
@@ -42,20 +42,23 @@ fn a_new_folder_runs_as_it_is_and_is_never_overwritten() {
 #[test]
 fn samples_are_checked_against_the_description_and_the_reference_first() {
     let described = ("p/input.spec", LIST);
-    problem(&[described, ("p/sample_1.in", "2\n1\n")])
-        .refuses(STRESS, "p/sample_1.in:2:2: expected `A in");
-    problem(&[described, ("p/sample_1.in", "1\n1\n"), ("p/sample_1.out", "2\n")])
-        .refuses(STRESS, "the reference is broken: on p/sample_1.in");
+    sum_folder(&[described, ("p/sample_1.in", "2\n1\n")])
+        .refuses(STRESS_FOLDER, "p/sample_1.in:2:2: expected `A in");
+    sum_folder(&[described, ("p/sample_1.in", "1\n1\n"), ("p/sample_1.out", "2\n")])
+        .refuses(STRESS_FOLDER, "the reference p/correct.py is broken: on p/sample_1.in");
 }
 
 #[test]
 fn with_a_validator_and_no_description_the_text_is_shrunk() {
-    assert_eq!(problem(&[("p/validator.py", VALIDATOR)]).counterexample("WA", STRESS), "2\n1 1\n");
+    assert_eq!(
+        sum_folder(&[("p/validator.py", VALIDATOR)]).counterexample("WA", STRESS_FOLDER),
+        "2\n1 1\n"
+    );
 }
 
 #[test]
 fn with_neither_only_the_generators_own_inputs_are_reported() {
-    let input = problem(&[]).counterexample("WA", STRESS);
+    let input = sum_folder(&[]).counterexample("WA", STRESS_FOLDER);
     assert!((20..=40).contains(&input.lines().next().unwrap().parse::<u32>().unwrap()), "{input}");
 }
 
@@ -75,69 +78,43 @@ fn a_validator_filters_generated_and_shrunk_cases() {
 }
 
 #[test]
+fn a_validator_that_crashes_is_broken_and_has_refused_nothing() {
+    let folder = problem("n in 1..9", "print(input())", "print(min(int(input()), 6))");
+    folder.write("validator.py", "import os\nif int(input()) > 6:\n    os.kill(os.getpid(), 11)\n");
+    folder.refuses(
+        &format!("{STRESS} --validator validator.py"),
+        "the validator validator.py is broken: SIGSEGV",
+    );
+}
+
+#[test]
 fn a_broken_generator_is_reported_as_that() {
-    problem(&[("p/generator.py", "exit(3)")])
-        .refuses(STRESS, "the generator p/generator.py is broken: exit code 3");
-    problem(&[("p/generator.py", "print('1\\n1')")])
-        .refuses(STRESS, "always prints the same input");
-    problem(&[("p/input.spec", "N in 1..5\nA[N] in 1..30")])
+    sum_folder(&[("p/generator.py", "exit(3)")])
+        .refuses(STRESS_FOLDER, "the generator p/generator.py is broken: exit code 3");
+    sum_folder(&[("p/generator.py", "print('1\\n1')")])
+        .refuses(STRESS_FOLDER, "always prints the same input");
+    sum_folder(&[("p/input.spec", "N in 1..5\nA[N] in 1..30")])
         .refuses("banrye stress p right.py --generator p/generator.py", "printed an invalid input");
 }
 
 #[test]
-fn a_checker_accepts_any_right_answer_and_its_own_failure_is_no_verdict() {
-    let checker = "import sys\nn, got, _ = (int(open(path).read()) for path in sys.argv[1:])\nif n % got:\n    sys.exit('not a divisor')\n";
-    let files = [
-        ("a.spec", "n in 1..999"),
-        ("check.py", checker),
-        ("one.py", "print(1)"),
-        ("same.py", "print(input())"),
-        ("two.py", "print(2)"),
-        ("crash.py", "1 / 0"),
-    ];
-    let (folder, options) = (Folder::with(&files), "--against one.py --cases 100 --checker");
-    folder.expect(0, &format!("banrye stress a.spec same.py {options} check.py"));
-    folder.refuses(
-        &format!("banrye stress a.spec same.py {options} crash.py"),
-        "the checker crash.py is broken",
-    );
-    assert!(
-        folder
-            .expect(1, &format!("banrye stress a.spec two.py {options} check.py"))
-            .contains("not a divisor")
-    );
-}
-
-#[test]
-fn a_checker_sees_outputs_without_trailing_blanks() {
-    let exact = "import sys\nsys.exit([open(path, newline='').read() for path in sys.argv[2:]] != ['1\\n2'] * 2)\n";
-    let files = [
-        ("a.spec", "n in 1..3"),
-        ("check.py", exact),
-        ("a.py", "print('1 \\n2 \\n')"),
-        ("b.py", "print('1\\r\\n2')"),
-    ];
-    Folder::with(&files).expect(0, "banrye stress a.spec a.py --against b.py --checker check.py");
-}
-
-#[test]
 fn a_missing_testlib_is_reported_with_where_to_get_it() {
-    problem(&[("p/validator.cpp", "#include \"testlib.h\"\n")])
-        .refuses(STRESS, "get testlib.h from");
+    sum_folder(&[("p/validator.cpp", "#include \"testlib.h\"\n")])
+        .refuses(STRESS_FOLDER, "get testlib.h from");
 }
 
 #[test]
 fn a_special_judge_with_no_checker_gives_no_wrong_answer() {
     assert!(
-        problem(&[("p/metadata.yaml", "isSpecialJudge: true\n")])
-            .expect(0, STRESS)
+        sum_folder(&[("p/metadata.yaml", "isSpecialJudge: true\n")])
+            .expect(0, STRESS_FOLDER)
             .contains("no checker")
     );
 }
 
 #[test]
 fn a_stored_case_saved_on_windows_passes_a_strict_validator() {
-    let folder = problem(&[
+    let folder = sum_folder(&[
         ("p/validator.py", VALIDATOR),
         ("p/sample_1.in", "\u{feff}2\r\n1 2 \r\n\r\n"),
         ("p/sample_1.out", "\u{feff}3\r\n"),
@@ -148,7 +125,7 @@ fn a_stored_case_saved_on_windows_passes_a_strict_validator() {
 #[test]
 fn judge_gives_a_verdict_time_and_memory_for_each_test_and_a_table_for_a_class() {
     let folder =
-        problem(&[("p/sample_1.in", "1\n1\n"), ("p/sample_1.out", "1\n"), ("broken.cpp", "no")]);
+        sum_folder(&[("p/sample_1.in", "1\n1\n"), ("p/sample_1.out", "1\n"), ("broken.cpp", "no")]);
     let report = folder.json(0, "banrye judge p right.py --cases 5");
     let tests = report["tests"].as_array().unwrap();
     assert!(

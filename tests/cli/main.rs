@@ -1,15 +1,26 @@
 //! Drives the real binary in throwaway folders.
+//!
+//! No test may depend on the speed of the machine. One that expects a pass gives `--cases`, or a
+//! problem with few inputs. One that expects a counterexample gives far more time than it needs.
 
 mod built_in;
+mod checkers;
+mod claims;
+mod comparing;
+mod cost;
 mod described;
 mod folders;
 mod inputs;
 mod manual;
 mod misbehaviour;
+mod samples;
+mod setup;
+mod trust;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -21,6 +32,69 @@ const LIST: &str = "N in 1..1000\nA[N] in -1e9..1e9\n";
 const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
 /// Wrong where a value comes twice.
 const SUM_OF_SET: &str = "input()\nprint(sum(set(map(int, input().split()))))\n";
+
+/// The heights along a trail that starts at 0. The answer is how far it climbs in all.
+const TRAIL: &str = "N in 1..1e5\nH[N] in 1..1e9\n";
+
+/// A Python program that runs `body` with a trail in `n` and `h`, and a right `climb` at hand.
+fn on_trail(body: &str) -> String {
+    format!(
+        "\
+import os, time
+def climb(h):
+    return sum(max(to - start, 0) for start, to in zip([0] + h, h))
+n, h = int(input()), list(map(int, input().split()))
+{body}
+"
+    )
+}
+
+/// A C program that reads a number into `n`, and runs `body`.
+fn on_number(body: &str) -> String {
+    format!(
+        r#"#include <stdio.h>
+int main(void) {{
+    int n;
+    scanf("%d", &n);
+    {body}
+}}"#
+    )
+}
+
+/// Searches the folder that [`problem`] makes.
+const STRESS: &str =
+    "banrye stress input.spec solution.py --against reference.py --seed 1 --jobs 1";
+/// Searches the folder that [`problem_in_c`] makes.
+const STRESS_C: &str =
+    "banrye stress input.spec solution.c --against reference.c --seed 1 --jobs 1";
+/// For a search that ends at its first counterexample, whatever its size.
+const ANY_FAILURE: &str = "--time 200 --shrink-time 0";
+/// For a search whose counterexample must be the smallest.
+const LEAST_FAILURE: &str = "--time 200 --shrink-time 200";
+
+fn problem(description: &str, reference: &str, solution: &str) -> Folder {
+    Folder::with(&[
+        ("input.spec", description),
+        ("reference.py", reference),
+        ("solution.py", solution),
+    ])
+}
+
+/// Builds are cached, and a run then costs a tenth of Python's.
+fn problem_in_c(description: &str, reference: &str, solution: &str) -> Folder {
+    Folder::with(&[
+        ("input.spec", description),
+        ("reference.c", reference),
+        ("solution.c", solution),
+    ])
+}
+
+#[track_caller]
+fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in\n{text}");
+    }
+}
 
 struct Folder(TempDir);
 
@@ -100,6 +174,30 @@ impl Folder {
         let report = self.json(1, line);
         assert_eq!(report["verdict"], verdict, "{report}");
         report["counterexample"]["input"].as_str().unwrap().to_owned()
+    }
+
+    /// Why a command came to no conclusion, given that it saved no counterexample.
+    #[track_caller]
+    fn inconclusive(&self, line: &str) -> String {
+        let report = self.json(3, line);
+        assert_eq!(report["verdict"], "INCONCLUSIVE", "{report}");
+        assert!(!self.path("fixtures").exists(), "{line} saved a fixture");
+        report["reason"].as_str().unwrap().to_owned()
+    }
+
+    /// The exit code and the JSON report of a command that gets Ctrl-C once its programs have
+    /// written `count` bytes to the file `$MARKS`.
+    fn interrupt(&self, line: &str, count: usize) -> (i32, Value) {
+        self.write("marks", "");
+        let line = format!("MARKS=$PWD/marks exec {line} --json > report");
+        let mut child = self.shell(&line).spawn().unwrap();
+        while self.read("marks").len() < count {
+            assert!(child.try_wait().unwrap().is_none(), "it ended by itself");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        self.expect(0, &format!("kill -INT {}", child.id()));
+        let code = child.wait().unwrap().code().unwrap();
+        (code, serde_json::from_str(&self.read("report")).unwrap())
     }
 
     /// Checks that a command could not run, and said why.
