@@ -13,6 +13,14 @@ fn a_counterexample_is_minimal_and_is_filed_under_the_folder_name() {
 }
 
 #[test]
+fn values_that_must_stay_equal_lose_their_signs_together() {
+    let folder = problem(LIST, SUM, SUM_OF_SET);
+    folder.write("negative.txt", "2\n-5 -5\n");
+    let shrink = "banrye shrink input.spec solution.py negative.txt --against reference.py";
+    assert_eq!(folder.counterexample("WA", &format!("{shrink} --shrink-time 600")), "2\n1 1\n");
+}
+
+#[test]
 fn shrinking_keeps_to_the_extra_conditions() {
     assert_eq!(
         problem(LIST, SUM, SUM_OF_SET)

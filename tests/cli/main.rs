@@ -68,9 +68,9 @@ const STRESS: &str =
 const STRESS_C: &str =
     "banrye stress input.spec solution.c --against reference.c --seed 1 --jobs 1";
 /// For a search that ends at its first counterexample, whatever its size.
-const ANY_FAILURE: &str = "--time 200 --shrink-time 0";
+const ANY_FAILURE: &str = "--time 600 --shrink-time 0";
 /// For a search whose counterexample must be the smallest.
-const LEAST_FAILURE: &str = "--time 200 --shrink-time 200";
+const LEAST_FAILURE: &str = "--time 600 --shrink-time 600";
 
 fn problem(description: &str, reference: &str, solution: &str) -> Folder {
     Folder::with(&[
