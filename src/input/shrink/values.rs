@@ -231,6 +231,9 @@ pub fn lower_equal(shrinker: &mut Shrinker, _: bool) -> Gained {
             0
         }) {
             gained |= shrinker.slide(cells, &[])?;
+            if let Some(negative) = shrinker.value(cells[0]).filter(|value| *value < ZERO) {
+                gained |= shrinker.assign(cells.iter().map(|&cell| (cell, negative.abs())))?;
+            }
         }
     }
     Some(gained)
