@@ -118,6 +118,7 @@ impl Shrink {
                     &report::dispute(&shop, &dispute),
                 )
             }
+            Settled::Cleared => passed("passes"),
             Settled::Dismissed => inconclusive(Unjudged::Unsteady.to_string(), json!({}), ""),
         }
     }

@@ -22,9 +22,12 @@ pub struct Graded {
     pub marks: Vec<Option<Mark>>,
 }
 
+/// How the solution failed, if it did; or why the test was not judged.
+pub type MarkResult = Result<Option<Verdict>, Unjudged>;
+
 /// A judgement without its input and outputs, which may be large.
 pub struct Mark {
-    pub result: Result<Option<Verdict>, Unjudged>,
+    pub result: MarkResult,
     pub time: Duration,
     pub memory: Option<u64>,
     /// One line on what went wrong.
@@ -175,31 +178,32 @@ impl<'a> Grader<'a> {
         let (result, detail) = match judgement {
             Judgement::Passes(_) => (Ok(None), None),
             Judgement::NotJudged(why, _) => (Err(why), None),
-            Judgement::Fails(finding) => match self.excuse(judge, solution, record, &finding)? {
-                Some(why) => (Err(why), None),
-                None => {
-                    *locked(&record.timeouts) += usize::from(finding.verdict == Verdict::TimeLimit);
-                    (Ok(Some(finding.verdict)), (self.describe)(&finding))
-                }
-            },
+            Judgement::Fails(finding) => {
+                let result = self.settle(judge, solution, record, &finding)?;
+                *locked(&record.timeouts) +=
+                    usize::from(matches!(result, Ok(Some(Verdict::TimeLimit))));
+                let detail = matches!(result, Ok(Some(_))).then(|| (self.describe)(&finding));
+                (result, detail.flatten())
+            }
         };
         Ok(Mark { result, time, memory, detail })
     }
 
-    /// Why a failure is not the solution's, if it is not.
-    fn excuse(
+    /// What a failure comes to. Once one has stood, the solution's others are not shrunk.
+    fn settle(
         &self,
         judge: &mut Judge,
         solution: &mut dyn Solver,
         record: &Record,
         finding: &Finding,
-    ) -> Result<Option<Unjudged>> {
+    ) -> Result<MarkResult> {
         const SHRINK_TIME: Duration = Duration::from_secs(2);
         let mut is_convicted = locked(&record.is_convicted);
         if let Some(doubt) = judge.known_doubt(finding)? {
-            return Ok(Some(Unjudged::Doubted(doubt)));
+            return Ok(Err(Unjudged::Doubted(doubt)));
         } else if *is_convicted {
-            return Ok(judge.doubt(solution, finding)?.map(Unjudged::Doubted));
+            let doubt = judge.doubt(solution, finding)?.map(Unjudged::Doubted);
+            return Ok(doubt.map_or(Ok(Some(finding.verdict)), Err));
         }
         // Shrinking only serves to decide on the reference here, so other failures go without.
         let is_in_question =
@@ -210,10 +214,11 @@ impl<'a> Grader<'a> {
         Ok(match judge.settle(solution, finding.clone(), diligence)? {
             Settled::Convicted(_) => {
                 *is_convicted = true;
-                None
+                Ok(Some(finding.verdict))
             }
-            Settled::Disputed(dispute) => Some(Unjudged::Doubted(dispute.doubt)),
-            Settled::Dismissed => Some(Unjudged::Unsteady),
+            Settled::Disputed(dispute) => Err(Unjudged::Doubted(dispute.doubt)),
+            Settled::Cleared => Ok(None),
+            Settled::Dismissed => Err(Unjudged::Unsteady),
         })
     }
 }

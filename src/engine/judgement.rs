@@ -50,9 +50,7 @@ impl fmt::Display for Unjudged {
             Self::TooSlow => f.write_str("the reference is too slow for it"),
             Self::NothingToCheckBy => f.write_str("there is nothing to check the answer by"),
             Self::Doubted(doubt) => doubt.fmt(f),
-            Self::Unsteady => {
-                f.write_str("it failed once, but not again or not by another reference")
-            }
+            Self::Unsteady => f.write_str("it failed once, but not again"),
         }
     }
 }

@@ -113,7 +113,7 @@ impl<'a> Session<'a> {
         match judge.settle(&mut *solution, seen, diligence)? {
             Settled::Convicted(found) => Err(self.keep(found.finding)),
             Settled::Disputed(dispute) => Err(Failure::disputed(&dispute)),
-            Settled::Dismissed => Ok(()),
+            Settled::Cleared | Settled::Dismissed => Ok(()),
         }
     }
 

@@ -80,7 +80,7 @@ fn a_second_reference_clears_a_right_solution_where_the_first_overflows() {
     assert_says(&folder.inconclusive(stress), &["correct_1.c:5"]);
     folder.write("p/correct_2.py", FACTORIAL);
     let report = folder.json(0, stress);
-    assert!(report["compared"].as_u64().unwrap() > 12, "the first answers only 12: {report}");
+    assert_eq!(report["compared"], 15, "the first answers only 12: {report}");
 }
 
 #[test]

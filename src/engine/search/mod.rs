@@ -148,28 +148,23 @@ impl<'a> Search<'a> {
             }
             return Ok(judgement);
         }
-        let why = match judge.known_doubt(finding)? {
-            Some(doubt) => Some(self.hold(Dispute { finding: Finding::clone(finding), doubt })),
-            None => self.settle(judge, solution, Finding::clone(finding))?,
-        };
-        Ok(match why {
-            Some(why) => Judgement::NotJudged(why, Some(finding.outcome.clone())),
-            None => judgement,
-        })
+        match judge.known_doubt(finding)? {
+            Some(doubt) => Ok(self.hold(Dispute { finding: Finding::clone(finding), doubt })),
+            None => self.settle(judge, solution, Finding::clone(finding)),
+        }
     }
 
-    /// Returns why the failure does not count, unless it does.
     fn settle(
         &self,
         judge: &mut Judge,
         solution: &mut dyn Solver,
         seen: Finding,
-    ) -> Result<Option<Unjudged>> {
+    ) -> Result<Judgement> {
         let found_after = self.elapsed();
         let _floor = locked(&self.floor);
         let state = self.state();
         if state.conviction.is_some() {
-            return Ok(None);
+            return Ok(Judgement::Fails(Box::new(seen)));
         }
         let Settings { shrink_time, seed, shard, .. } = self.settings;
         let listed = state.tally.listed;
@@ -185,22 +180,24 @@ impl<'a> Search<'a> {
         drop(state);
         let diligence = Diligence { shrink_time, seed, explains: true, known_to_pass };
         let paused_at = self.elapsed();
-        Ok(match judge.settle(solution, seen, diligence)? {
+        Ok(match judge.settle(solution, seen.clone(), diligence)? {
             Settled::Convicted(conviction) => {
                 self.state().conviction = Some((conviction, found_after));
-                None
+                Judgement::Fails(Box::new(seen))
             }
             Settled::Disputed(dispute) => {
                 *locked(&self.began) = self.engine.clock.now() - paused_at;
-                Some(self.hold(*dispute))
+                self.hold(*dispute)
             }
-            Settled::Dismissed => Some(Unjudged::Unsteady),
+            Settled::Cleared => Judgement::Passes(seen.outcome),
+            Settled::Dismissed => Judgement::NotJudged(Unjudged::Unsteady, Some(seen.outcome)),
         })
     }
 
     /// Keeps an open dispute for the report: the first in which the reference has an answer, if any.
-    fn hold(&self, dispute: Dispute) -> Unjudged {
-        let why = Unjudged::Doubted(dispute.doubt.clone());
+    fn hold(&self, dispute: Dispute) -> Judgement {
+        let (why, run) =
+            (Unjudged::Doubted(dispute.doubt.clone()), dispute.finding.outcome.clone());
         let has_answer = |dispute: &Dispute| dispute.finding.answer.text().is_some();
         let held = &mut self.state().dispute;
         if dispute.doubt.is_open()
@@ -208,7 +205,7 @@ impl<'a> Search<'a> {
         {
             *held = Some(Box::new(dispute));
         }
-        why
+        Judgement::NotJudged(why, Some(run))
     }
 
     fn shortfall(&self, state: &State) -> Option<Shortfall> {

@@ -31,7 +31,9 @@ pub struct Dispute {
 pub enum Settled {
     Convicted(Box<Conviction>),
     Disputed(Box<Dispute>),
-    /// It did not come again in a new process, or another reference takes the solution's side.
+    /// Another reference takes the solution's side.
+    Cleared,
+    /// It did not come again in a new process.
     Dismissed,
 }
 
@@ -149,11 +151,11 @@ impl Judge<'_> {
             let mut former = std::mem::replace(&mut *engine.history(), History::of(next));
             let terms = Terms::new(Start::Cold, Ask::Within(self.full_patience()));
             let settled = match self.judge(solution, input, terms)? {
-                Judgement::Passes(_) => Some(Settled::Dismissed),
+                Judgement::Passes(_) => Some(Settled::Cleared),
                 Judgement::Fails(seen) => Some(self.weigh(solution, *seen, diligence)?),
                 Judgement::NotJudged(..) => None,
             };
-            if let Some(settled @ (Settled::Dismissed | Settled::Convicted(_))) = settled {
+            if let Some(settled @ (Settled::Cleared | Settled::Convicted(_))) = settled {
                 return Ok(settled);
             }
             former.last_consulted = next;
