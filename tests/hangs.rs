@@ -40,7 +40,7 @@ fn saved_inputs(fixtures: &Path) -> Vec<String> {
 
 #[track_caller]
 fn assert_reported_and_saved(report: &str, fixtures: &Path) {
-    assert!(report.contains("the solution passed the time limit"), "{report}");
+    assert!(report.contains("the solution exceeded the time limit"), "{report}");
     assert_eq!(saved_inputs(fixtures), ["7\n"], "{report}");
 }
 
@@ -108,6 +108,6 @@ fn a_reference_that_hangs_is_not_blamed_on_the_solution() {
     let fixtures = tempdir().unwrap();
     let result = problem(hangs_from_seven_on, double, fixtures.path()).search(1, 99);
     let Err(Failure::Setup(message)) = result else { panic!("{result:?}") };
-    assert!(message.starts_with("the reference passed the time limit"), "{message}");
+    assert!(message.starts_with("the reference exceeded the time limit"), "{message}");
     assert_eq!(saved_inputs(fixtures.path()), [""; 0]);
 }

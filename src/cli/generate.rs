@@ -99,9 +99,7 @@ impl Generate {
         {
             shop.progress.say(|| format!("writing case {} of {}", files.len() + 1, self.count));
             let answer = match judge.answer_test(&input)? {
-                Answer::Computed(text, effort) => {
-                    judge.too_quick(&input, effort)?.is_none().then_some(text)
-                }
+                Answer::Computed(text, effort) => judge.is_sound(&input, effort)?.then_some(text),
                 _ => None,
             };
             let path = folder.join(format!("{:0width$}.in", files.len() + 1));

@@ -87,6 +87,7 @@ pub fn main() -> ExitCode {
         Ok(Status::Inconclusive) => ExitCode::from(3),
         Ok(Status::Interrupted) => ExitCode::from(interrupt::INTERRUPTED),
         Err(_) if interrupt::is_requested() => {
+            output::note("Interrupted.");
             if json {
                 let _ = output::json(&serde_json::json!({ "verdict": "INTERRUPTED" }));
             }

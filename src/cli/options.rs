@@ -25,7 +25,7 @@ pub struct ProblemOptions {
     /// A program that exits with 0 for a valid input on its standard input
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     validator: Option<PathBuf>,
-    /// A program for several right answers, run as `checker INPUT OUTPUT ANSWER`
+    /// A program for several right answers, run as `checker INPUT OUTPUT ANSWER`; it exits with 0 to accept
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     checker: Option<PathBuf>,
     /// Believe the reference even where it seems to overflow, crash or give up

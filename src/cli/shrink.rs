@@ -10,7 +10,7 @@ use super::output::{self, WARN, say};
 use super::report::{self, Delivery};
 use super::workshop::Workshop;
 use crate::engine::settle::{Diligence, Settled};
-use crate::engine::{Ask, Judge, Judgement, Start, Terms, Unjudged};
+use crate::engine::{Ask, Judge, Judgement, Setup, Start, Terms, Unjudged};
 use crate::problem::Needs;
 
 /// What the reference gets for an input that the user has chosen.
@@ -86,7 +86,7 @@ impl Shrink {
         let seen = match judge.judge(&mut *solution, &input, terms)? {
             Judgement::Fails(seen) => seen,
             Judgement::Passes(_) => return passed("passes"),
-            Judgement::NotJudged(Unjudged::NothingToCheckBy, _) => {
+            Judgement::NotJudged(Unjudged::NothingToCheckBy, _) if !shop.checks_answers() => {
                 return passed("does not crash or exceed a limit on");
             }
             Judgement::NotJudged(why, _) => return inconclusive(why.to_string(), json!({}), ""),

@@ -68,7 +68,11 @@ impl Workshop {
         loader.advice = &advice;
         self.load_stored(&mut loader)?;
         loader.stale.iter().for_each(|why| {
-            self.progress.pause(|| warn(format_args!("stale fixture, left out: {why}")))
+            self.progress.pause(|| {
+                warn(format_args!(
+                    "stale fixture, left out: {why}\n  if it is wrong, delete its .in and .out"
+                ))
+            })
         });
         Ok((loader.tests, loader.stale))
     }

@@ -46,7 +46,8 @@ impl History {
 
     /// Whether a case is likely to go unanswered, so that a smaller one would be of more use.
     pub fn is_beyond(&self, footprint: Footprint) -> bool {
-        self.walls.iter().any(|wall| wall.footprint.is_within(footprint))
+        // Until something has been answered, nothing says that smaller cases are the quick ones.
+        self.has_answered() && self.walls.iter().any(|wall| wall.footprint.is_within(footprint))
     }
 
     /// For a reference that hangs on some cases of any size, a little more than its answers take.

@@ -225,8 +225,10 @@ impl<'a> Grader<'a> {
 
 /// Whether a solution that failed none of these tests may be accepted, when `asked` were to be generated.
 pub fn is_enough(marks: &[&Mark], checks_answers: bool, asked: usize) -> bool {
-    let is_open =
-        |mark: &&Mark| matches!(&mark.result, Err(Unjudged::Doubted(doubt)) if doubt.is_open());
+    let is_open = |mark: &&Mark| match &mark.result {
+        Err(Unjudged::Doubted(doubt)) => doubt.is_open(),
+        result => checks_answers && matches!(result, Err(Unjudged::NothingToCheckBy)),
+    };
     let judged = marks.iter().filter(|mark| mark.result.is_ok() || !checks_answers).count();
     // Of a handful of inputs, the last may be past any brute force.
     let needed =

@@ -43,8 +43,8 @@ pub struct History {
     pub smallest_refused: Option<(Input, String)>,
     pub answers: u64,
     pub has_printed: bool,
-    /// The smallest case for which an empty output was right.
-    pub smallest_silent: Option<Footprint>,
+    /// Whether an empty answer has been a sample's, or the solution's too.
+    pub silence_can_be_right: bool,
     pub doubts: Vec<(Footprint, Doubt)>,
 }
 
@@ -102,9 +102,7 @@ impl History {
 
     /// Only an answer that the solution shares counts as reached: any other may be nonsense.
     pub fn note_pass(&mut self, footprint: Footprint, is_silent: bool) {
-        if is_silent && self.smallest_silent.is_none_or(|smallest| footprint < smallest) {
-            self.smallest_silent = Some(footprint);
-        }
+        self.silence_can_be_right |= is_silent;
         if !self.has_passed(footprint) {
             self.frontier.retain(|passed| !passed.is_within(footprint));
             self.frontier.push(footprint);

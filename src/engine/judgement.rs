@@ -48,7 +48,9 @@ impl fmt::Display for Unjudged {
             Self::Invalid(objection) => write!(f, "the validator refuses it: {objection}"),
             Self::Refused(how) => write!(f, "the reference fails with {how}"),
             Self::TooSlow => f.write_str("the reference is too slow for it"),
-            Self::NothingToCheckBy => f.write_str("there is nothing to check the answer by"),
+            Self::NothingToCheckBy => {
+                f.write_str("there is no answer to check by; name a reference with --against")
+            }
             Self::Doubted(doubt) => doubt.fmt(f),
             Self::Unsteady => f.write_str("it failed once, but not again"),
         }

@@ -39,6 +39,10 @@ pub trait Solver: Send {
         true
     }
 
+    fn arithmetic(&self) -> Arithmetic {
+        Arithmetic::default()
+    }
+
     /// Reports that a cold run disagreed with the last warm one.
     fn distrust_warm(&mut self) {}
 
@@ -51,6 +55,15 @@ pub trait Solver: Send {
     fn diagnose(&mut self, _input: &Input, _time: Duration) -> Result<Option<Diagnosis>> {
         Ok(None)
     }
+}
+
+/// What is known of a solver's integers without running it.
+#[derive(Clone, Copy, Default)]
+pub struct Arithmetic {
+    /// Whether they all have 32 bits, and nothing reports an overflow.
+    pub is_narrow: bool,
+    /// Whether it counts up to `1 << n`, in a language where that overflows unnoticed.
+    pub loops_over_subsets: bool,
 }
 
 /// What a [`Check`] makes of an output.

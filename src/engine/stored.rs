@@ -105,14 +105,16 @@ impl<'l, 'a> Loader<'l, 'a> {
                 return Ok(Ok(Test { name, input, answer: computed }));
             }
             self.judge.engine.history().note_pass(input.footprint(), computed.is_silent());
-        } else if self.judge.too_quick(&input, *effort)?.is_none() {
+        } else if self.judge.is_sound(&input, *effort)? {
             let stored = recorded.text().unwrap_or_default();
             if provenance != Provenance::Sample {
                 return Ok(Err(format!("{name}: the reference no longer gives the stored answer")));
             }
             let advice = (self.advice)(stored, text);
             let [stored, text] = [stored, text].map(|text| excerpt(text, None));
-            let how = format!("on {name} it prints\n{text}\nbut the answer is\n{stored}{advice}");
+            let how = format!(
+                "on {name} it prints\n{text}\nbut the answer is\n{stored}{advice}\nif the sample is mistyped or rounded, correct its answer file"
+            );
             return Err(self.judge.broken_reference(&how));
         }
         Ok(Ok(Test { name, input, answer: recorded }))

@@ -61,7 +61,7 @@ impl Problem {
     /// # Panics
     ///
     /// With the report, once a disagreement has been shrunk and saved, or if the description gives
-    /// no case. A solver that passes the time limit cannot be unwound, so that aborts the process.
+    /// no case. A solver that exceeds the time limit cannot be unwound, so that aborts the process.
     pub fn fuzz(&self, bytes: &[u8]) {
         let (watchdog, _) = self.memory.guard.get_or_init(|| self.start_fuzzing());
         let Some(case) = self.generate(bytes) else { return };

@@ -28,7 +28,7 @@ pub struct Counterexample {
     pub case: Case,
     /// The reference's answer.
     pub expected: String,
-    /// The solution's answer, or the message that it panicked with, or that it passed the time limit.
+    /// The solution's answer, or the message that it panicked with, or that it exceeded the time limit.
     pub actual: Result<String, String>,
     /// The `.in` file that holds it.
     pub fixture: PathBuf,
@@ -39,7 +39,7 @@ impl Failure {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let actual = match finding.outcome.ending {
             Ending::Success => Ok(text(&finding.outcome.stdout)),
-            Ending::TimeLimit => Err("passed the time limit".to_owned()),
+            Ending::TimeLimit => Err("exceeded the time limit".to_owned()),
             _ => Err(text(&finding.outcome.stderr_tail)),
         };
         let case = finding.input.case().expect("a problem has a description").clone();

@@ -116,7 +116,7 @@ impl Problem {
 
     /// Gives each solver this long for one case, in place of 10 seconds.
     ///
-    /// A function cannot be stopped. One that passes the limit goes on until the process ends.
+    /// A function cannot be stopped. One that exceeds the limit goes on until the process ends.
     pub fn time_limit(self, time_limit: Duration) -> Self {
         Self { time_limit, ..self }
     }

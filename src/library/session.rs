@@ -49,7 +49,7 @@ impl Problem {
         let input = locked(&watchdog.failing).take().unwrap_or(hung_on);
         let session = Session { problem: self, watchdog: &Watchdog::new(), is_detached: true };
         let unsteady =
-            || anyhow!("a solver passed the time limit once, but not again, {}", input.quoted());
+            || anyhow!("a solver exceeded the time limit once, but not again, {}", input.quoted());
         session.check(&input).err().unwrap_or_else(|| unsteady().into())
     }
 }
@@ -145,7 +145,7 @@ impl<'a> Session<'a> {
         match judgement {
             Judgement::NotJudged(Unjudged::Refused(how), _) => Err(Failure::refused(input, &how)),
             Judgement::NotJudged(..) => Err(Failure::Setup(format!(
-                "the reference passed the time limit {}\nkeep cases small with `Problem::only`",
+                "the reference exceeded the time limit {}\nkeep cases small with `Problem::only`",
                 input.quoted()
             ))),
             judgement => Ok(judgement.into_finding()),

@@ -172,7 +172,7 @@ fn open_description(path: &Path) -> Result<Description> {
     }
     let names: Vec<_> = builtin::ALL.iter().flat_map(|builtin| builtin.names).collect();
     bail!(
-        "{} is not a problem\nname a description file (*.spec), a problem folder, or one of {}",
+        "{} is not a problem\nname a description file (*.spec), a problem folder such as testcase.ac's, or one of {}",
         path.display(),
         names.join(", ")
     )

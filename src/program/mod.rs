@@ -4,6 +4,7 @@
 //! [`Runner`]. A *cold* run is a new process, and is the truth. A *warm* run reuses a process
 //! that a small shim puts back in its starting state; the runner compares the two as it goes.
 
+mod arithmetic;
 mod budget;
 mod build;
 mod built;

@@ -218,3 +218,76 @@ fn gen_writes_no_answer_past_the_limit_of_a_brute_force() {
     assert!(folder.read("large/1.in").starts_with("64\n"));
     assert_eq!(folder.expect(0, "ls large"), "1.in\n");
 }
+
+fn against(description: &str, reference: (&str, &str), solution: &str) -> (Folder, String) {
+    let folder = Folder::with(&[("a.spec", description), reference, ("solution.py", solution)]);
+    (folder, format!("a.spec solution.py --against {}", reference.0))
+}
+
+#[test]
+fn an_overflow_that_leaves_no_trace_in_the_answer_is_doubted_where_there_is_only_int() {
+    let greatest_prefix = "public class Ref { public static void main(String[] args) {
+        java.util.Scanner in = new java.util.Scanner(System.in);
+        int best = 0;
+        for (int n = in.nextInt(), sum = 0; n > 0; n--) best = Math.max(best, sum += in.nextInt());
+        System.out.println(best);
+    } }";
+    let (folder, rest) = against("N in 1..5\nA[N] in 0..1e9", ("Ref.java", greatest_prefix), SUM);
+    folder.write("big.in", "3\n900000000 900000000 900000000\n");
+    let report = folder.json(3, &format!("banrye shrink {rest} big.in --shrink-time 600"));
+    assert_says(report["disagreement"]["doubt"].as_str().unwrap(), &["needs `long`"]);
+}
+
+#[test]
+fn a_loop_over_subsets_that_leaves_early_is_not_believed_past_its_shift() {
+    let has_a_one = "const [n, ...a] = require('fs').readFileSync(0, 'utf8').trim().split(/\\s+/);
+        let found = 0;
+        for (let set = 1; set < 1 << n && !found; set++) found = +a.some((x, i) => set >> i & 1 && x == 1);
+        console.log(found);";
+    let solution = "input()\nprint(int('1' in input().split()))\n";
+    let (folder, rest) = against("N in 1..40\nA[N] in 1..1", ("ref.js", has_a_one), solution);
+    assert_says(&folder.inconclusive(&format!("banrye stress {rest} --time 600")), &["`1 << n`"]);
+}
+
+#[test]
+fn a_reference_that_is_slow_on_small_numbers_only_is_believed_on_large_ones() {
+    let slow_below = "n = int(input())\nwhile n < 200: pass\nprint(n)\n";
+    let (folder, rest) =
+        against("n in 1..1e6", ("ref.py", slow_below), "print(min(int(input()), 5000))");
+    folder.write("big.in", "9000\n");
+    folder.counterexample("WA", &format!("banrye shrink {rest} big.in --shrink-time 0"));
+}
+
+#[test]
+fn infinity_for_minus_one_is_the_solutions_mistake_and_nan_is_the_references() {
+    let (folder, rest) =
+        against("n in 1..3", ("ref.py", "input()\nprint(-1)"), "print(2 ** 63 - 1)");
+    folder.counterexample("WA", &format!("banrye stress {rest}"));
+    let nan = "n = int(input())\nprint(n if n < 3 else 'NaN')";
+    let (folder, rest) = against("n in 1..3", ("ref.py", nan), "print(input())");
+    assert_says(&folder.inconclusive(&format!("banrye stress {rest}")), &["not a number"]);
+}
+
+#[test]
+fn recursion_too_deep_for_both_programs_is_the_solutions_failure() {
+    let depth = "def depth(n): return n and depth(n - 1) + 1\nprint(depth(int(input())))\n";
+    let (folder, rest) = against("n in 1..5000", ("ref.py", depth), depth);
+    folder.counterexample("RE", &format!("banrye stress {rest} --time 600 --shrink-time 0"));
+}
+
+#[test]
+fn a_checker_with_no_reference_neither_skips_outputs_nor_blames_them_for_its_own_crash() {
+    let reads_the_answer = "import sys\n_, got, want = (open(path).read() for path in sys.argv[1:])\nsys.exit(got.strip() == 'none' and got != want)\n";
+    let crashes = "import sys\nif int(open(sys.argv[1]).read()) == 4: [][0]\n";
+    let folder = Folder::with(&[
+        ("a.spec", "n in 1..9"),
+        ("a.py", "n = int(input())\nprint('none' if n == 4 else n)"),
+        ("reads.py", reads_the_answer),
+        ("crashes.py", crashes),
+    ]);
+    assert_says(
+        &folder.inconclusive("banrye stress a.spec a.py --checker reads.py"),
+        &["--against"],
+    );
+    folder.refuses("banrye stress a.spec a.py --checker crashes.py", "IndexError");
+}

@@ -66,11 +66,16 @@ pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
 /// What else the user should think of before they look for the mistake.
 pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
     let (finding, mut hints) = (&conviction.finding, Vec::new());
-    if conviction.passes_test_by_test {
-        hints.push("Each test of this input passes alone. Look for something that is not reset between tests.".into());
+    if let Some(party) = conviction.keeps_state {
+        hints.push(format!(
+            "Each test of this input passes alone. Look in {party} for something that is not reset between tests."
+        ));
     }
     if finding.verdict == Verdict::Flaky && conviction.diagnosis.is_none() {
         hints.push("Look for uninitialised memory, randomness, the clock or threads.".into());
+    }
+    if matches!(finding.answer, Answer::Recorded(_)) && !built.has_reference() {
+        hints.push("The expected answer is from a file. If it is a fixture that a wrong reference made, delete it.".into());
     }
     if let Some(how) = finding.answer.refusal() {
         let how = how.lines().last().unwrap_or_default();
@@ -135,7 +140,7 @@ pub fn one_line(built: &BuiltTask, finding: &Finding) -> Option<String> {
 pub fn dispute(built: &BuiltTask, Dispute { finding, doubt }: &Dispute) -> String {
     let mut text = sections(built, finding);
     section(&mut text, "Why this is no counterexample", &doubt.to_string());
-    text + "\nMend the reference, or leave such inputs out with --where. If the reference is right, give --trust-reference."
+    text + "\nFix the reference, or leave such inputs out with --where. If the reference is right, give --trust-reference."
 }
 
 pub fn dispute_json(dispute: &Dispute) -> Value {

@@ -75,7 +75,9 @@ impl Summary<'_> {
     fn headline(&self) -> String {
         let Report { conclusion, tally, time, stored_passed, stored_unjudged, .. } = self.report;
         let has_searched = self.built.can_generate() && self.settings.cases != Some(0);
-        let done = if !has_searched && *stored_passed == 0 && !self.built.checks_answers() {
+        let done = if !has_searched && *stored_passed == 0 && stored_unjudged.is_empty() {
+            "there is no stored case to replay".to_owned()
+        } else if !has_searched && *stored_passed == 0 && !self.built.checks_answers() {
             format!(
                 "no crash or limit in {}; answers were not checked",
                 counted(stored_unjudged.len(), "stored case")
@@ -88,6 +90,13 @@ impl Summary<'_> {
             format!("no crash or limit in {}; answers were not checked", up_to(&tally.run, "case"))
         } else if tally.checked.count == 0 {
             "no answer checked".to_owned()
+        } else if tally.run.largest() == 1 && !self.ranges(&tally.checked).is_empty() {
+            // A lone number is as large as it is, not as long.
+            format!(
+                "{} checked, for {}",
+                counted(tally.checked.count, "answer"),
+                self.ranges(&tally.checked).concat()
+            )
         } else {
             let largest = counted(tally.checked.largest(), "value");
             format!(
@@ -252,26 +261,24 @@ impl Summary<'_> {
         let why = match shortfall {
             Shortfall::TooFew => format!("A pass needs {ENOUGH} different cases."),
             Shortfall::TooSmall => "Only the smallest cases were checked.".to_owned(),
+            Shortfall::NeedsReference => {
+                return "The checker cannot judge some outputs without an answer. Name a reference with --against.".to_owned();
+            }
             Shortfall::Monotonous => {
                 return "Every answer was the same, so little was tested. Steer towards other cases with --where, or add a sample with another answer.".to_owned();
             }
             Shortfall::IgnoresInput => {
-                return "The solution prints the same for every input, and for none. It must read its input from standard input.".to_owned();
+                return "The solution always prints the same, even with no input at all. It must read its input from standard input.".to_owned();
             }
         };
         let remedy = if self.settings.cases == Some(0) {
             return "No stored case has an answer to check by. Add an .out file, or a faster reference.".to_owned();
         } else if !self.built.can_generate() {
             "Add an input.spec or a generator, or give --cases 0 to run only the stored ones."
-        } else if !self.built.has_reference()
-            && self.built.checks_answers()
-            && tally.unjudged > tally.checked.count
-        {
-            "The checker crashes, or cannot do without an answer: mend it, or name a reference with --against."
         } else if self.refusals.as_ref().is_some_and(|(.., count)| *count > tally.too_slow) {
-            "The reference refuses most inputs: mend it, or state the problem's guarantee with `where`."
+            "The reference refuses most inputs: fix it, or state the problem's guarantee with `where`."
         } else if tally.too_slow > 0 {
-            "Give it more --time, or a faster reference."
+            "Use a faster reference, or a --time longer than this search took."
         } else if self.built.task.own_generator().is_none() {
             "Give it more --time, or a generator with more variety."
         } else {

@@ -20,6 +20,8 @@ const WELL_PAST: u64 = 4;
 pub enum Shortfall {
     TooFew,
     TooSmall,
+    /// The checker could not judge some outputs without an answer.
+    NeedsReference,
     /// Every output was the same.
     Monotonous,
     /// The solution prints that output with no input, too.
@@ -47,6 +49,7 @@ pub struct Tally {
     /// Valid inputs with no verdict, and those of them that more time might give one.
     pub unjudged: u64,
     pub too_slow: u64,
+    lacks_means: bool,
     /// The sizes of the smallest and the largest valid input, and of the smallest with no verdict.
     span: Option<(u64, u64)>,
     pub smallest_unjudged: Option<u64>,
@@ -137,6 +140,7 @@ impl Tally {
             }
         };
         self.unjudged += 1;
+        self.lacks_means |= matches!(why, Unjudged::NothingToCheckBy);
         self.smallest_unjudged = Some(self.smallest_unjudged.map_or(size, |least| least.min(size)));
         if !matches!(why, Unjudged::TooSlow) {
             return Standing::Done;
@@ -188,6 +192,9 @@ impl Tally {
         asked: Option<u64>,
         most_values: u64,
     ) -> Option<Shortfall> {
+        if checks_answers && self.lacks_means {
+            return Some(Shortfall::NeedsReference);
+        }
         let judged = if checks_answers { &self.checked } else { &self.run };
         // Of a handful of inputs, the last may be past any brute force.
         let is_exhausted =

@@ -18,8 +18,8 @@ pub struct Conviction {
     pub diagnosis: Option<Diagnosis>,
     /// Whether shrinking was cut short.
     pub is_unfinished: bool,
-    /// Whether it holds several tests, each of which passes as an input of its own.
-    pub passes_test_by_test: bool,
+    /// If it holds several tests that each pass alone: the program that answers them otherwise together.
+    pub keeps_state: Option<&'static str>,
 }
 
 /// A failure that may be the reference's.
@@ -105,15 +105,15 @@ impl Judge<'_> {
         };
         let steadied = self.check_steadiness(solution, &mut finding);
         self.engine.unless_interrupted(steadied)?;
-        let passes_test_by_test =
-            diligence.explains && self.passes_test_by_test(solution, &finding);
+        let keeps_state =
+            diligence.explains.then(|| self.who_keeps_state(solution, &finding)).flatten();
         let original_size = original.input.size();
         Ok(Settled::Convicted(Box::new(Conviction {
             finding,
             original_size,
             diagnosis,
             is_unfinished,
-            passes_test_by_test,
+            keeps_state,
         })))
     }
 
@@ -166,21 +166,31 @@ impl Judge<'_> {
         Ok(Settled::Disputed(dispute))
     }
 
-    fn passes_test_by_test(&mut self, solution: &mut dyn Solver, finding: &Finding) -> bool {
+    fn who_keeps_state(
+        &mut self,
+        solution: &mut dyn Solver,
+        finding: &Finding,
+    ) -> Option<&'static str> {
         const MOST_TESTS: usize = 8;
-        let (Some(generator), Some(case)) = (self.engine.generator, finding.input.case()) else {
-            return false;
-        };
-        if finding.outcome.ending.is_limit() || finding.verdict == Verdict::Flaky {
-            return false;
+        let generator = self.engine.generator?;
+        let tests = single_tests(generator, finding.input.case()?);
+        let is_steady = !finding.outcome.ending.is_limit() && finding.verdict != Verdict::Flaky;
+        if !is_steady || !(2..=MOST_TESTS).contains(&tests.len()) {
+            return None;
         }
-        let tests = single_tests(generator, case);
-        let terms = Terms::new(Start::Cold, Ask::Within(patience_for(&finding.answer)));
-        (2..=MOST_TESTS).contains(&tests.len())
-            && tests.into_iter().all(|test| {
-                let judgement = self.judge(solution, &Input::parsed(test, generator), terms);
-                matches!(judgement, Ok(Judgement::Passes(_)))
-            })
+        let (terms, mut apart) =
+            (Terms::new(Start::Cold, Ask::Within(patience_for(&finding.answer))), Vec::new());
+        for test in tests {
+            let Ok(Judgement::Passes(outcome)) =
+                self.judge(solution, &Input::parsed(test, generator), terms)
+            else {
+                return None;
+            };
+            apart.extend(outcome.stdout);
+        }
+        let is_consistent =
+            finding.outcome.ending == Ending::Success && apart == finding.outcome.stdout;
+        Some(if is_consistent { "the reference" } else { "the solution" })
     }
 }
 

@@ -209,43 +209,47 @@ fn a_solution_that_crashes_only_where_the_reference_does_is_not_blamed() {
     }
 }
 
-/// How often a shell loop over lists of ten values up to ten would show the mistake in `TIME`.
-fn plain_loop(world: &World, solution: Fake, seed: u64) -> usize {
-    let (mut rng, mut hits) = (Xoshiro256PlusPlus::seed_from_u64(seed), 0);
+/// Whether a shell loop over lists of ten values up to ten would show the mistake in `TIME`.
+fn plain_loop(world: &World, solution: Fake, seed: u64) -> bool {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     loop {
         let list: Vec<i64> = (0..10).map(|_| rng.random_range(1..=10)).collect();
         let programs = world.validator.into_iter().chain([world.reference, solution]);
         let deeds: Vec<_> = programs.map(|fake| world.execute(fake, &list, TIME).0).collect();
-        if world.now() > TIME {
-            return hits;
+        let differ =
+            matches!(deeds[..], [.., Some(Deed::Prints(a)), Some(Deed::Prints(b))] if a != b);
+        if differ || world.now() > TIME {
+            return world.now() <= TIME;
         }
-        hits += usize::from(
-            matches!(deeds[..], [.., Some(Deed::Prints(a)), Some(Deed::Prints(b))] if a != b),
-        );
     }
 }
 
 #[test]
 fn what_a_plain_loop_finds_is_found_in_the_same_time() {
-    // Both draw at random, so either can be unlucky where only a few runs fit. Many hits are no luck.
-    const BEYOND_LUCK: usize = 12;
+    // Both draw at random, so either can be unlucky where only a few runs fit.
+    const MOST_MISSES_IN_20: usize = 2;
     let (mut both, mut only_ours, mut only_theirs) = (0, 0, 0);
     for (name, deed) in MISTAKES {
+        let mut missed = Vec::new();
         for (scenario, seed, world) in worlds(20) {
             let solution = Fake { deed, ..RIGHT };
-            let hits = plain_loop(
+            let is_theirs = plain_loop(
                 &World::new(scenario.reference, scenario.validator, seed),
                 solution,
                 seed,
             );
-            match (is_found(&search(&world, solution, seed, None)), hits) {
-                (true, 0) => only_ours += 1,
-                (true, _) => both += 1,
-                (false, 0) => {}
-                (false, 1..BEYOND_LUCK) => only_theirs += 1,
-                (false, _) => panic!("missed {name} with {}, seed {seed}", scenario.name),
+            match (is_found(&search(&world, solution, seed, None)), is_theirs) {
+                (true, true) => both += 1,
+                (true, false) => only_ours += 1,
+                (false, true) => missed.push(scenario.name),
+                (false, false) => {}
             }
         }
+        assert!(
+            missed.chunk_by(PartialEq::eq).all(|same| same.len() <= MOST_MISSES_IN_20),
+            "{name}: {missed:?}"
+        );
+        only_theirs += missed.len();
     }
     let totals = format!("both {both}, only the engine {only_ours}, only the loop {only_theirs}");
     println!("{totals}");

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::history::History;
-use super::{Answer, Diagnosis, Finding, Footprint, Judge, Solver, Verdict};
+use super::{Answer, Diagnosis, Finding, Footprint, Input, Judge, Solver, Verdict};
 
 /// Why the solution is not blamed.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,12 +20,18 @@ pub enum Doubt {
     /// Both crash on most cases of that size. The description then lacks a guarantee, which this
     /// input may break in a way that neither notices.
     MissingGuarantee,
-    /// It prints nothing, and printed something for every smaller case.
+    /// It prints nothing, and that has never been right so far.
     Silent,
     /// Its answer is the solution's, cut to this many bits.
     Wrapped(u32),
     /// Its answer is the solution's, as near as a floating-point number gets.
     Rounded,
+    /// It has only 32-bit integers, and even the shrunk case needs more.
+    TooNarrow,
+    /// It prints `NaN` or the like for a number.
+    NotANumber,
+    /// It counts up to `1 << n`, and the case may be too large for that.
+    Shifts,
     /// It answers at once, though it failed on smaller cases.
     TooQuick,
     /// It answers cases of this size, and is far slower on all of a smaller size. That
@@ -54,7 +60,7 @@ impl fmt::Display for Doubt {
             Self::MissingGuarantee => f.write_str(
                 "both programs crash on most inputs of this size, so the description seems to lack a guarantee of the statement, and this input may break it",
             ),
-            Self::Silent => f.write_str("the reference prints nothing, unlike for smaller inputs"),
+            Self::Silent => f.write_str("the reference prints nothing, and no empty answer has been right so far"),
             Self::Wrapped(bits) => write!(
                 f,
                 "the reference seems to overflow: its answer is the solution's, wrapped to {bits} bits"
@@ -62,6 +68,9 @@ impl fmt::Display for Doubt {
             Self::Rounded => f.write_str(
                 "the reference seems to lose digits: its answer is the solution's, rounded to a floating-point number",
             ),
+            Self::TooNarrow => f.write_str("the reference seems to overflow: it has only `int`, and this input needs `long`"),
+            Self::NotANumber => f.write_str("the reference prints something that is not a number"),
+            Self::Shifts => f.write_str("the reference counts up to `1 << n`, which overflows from n = 31 on"),
             Self::TooQuick => f.write_str(
                 "the reference answers at once, though it fails on smaller inputs, as when `1 << n` overflows",
             ),
@@ -100,25 +109,43 @@ impl Judge<'_> {
 
     /// The doubt about a shrunk case that shows in what the programs do.
     pub fn doubt(&mut self, solution: &mut dyn Solver, finding: &Finding) -> Result<Option<Doubt>> {
-        let footprint = finding.input.footprint();
+        let Finding { input, answer, outcome, .. } = finding;
         if self.engine.trusts_reference {
             return Ok(None);
         }
-        if let Some(how) = finding.answer.refusal() {
-            let is_excused = self.refuses_for_content(solution, &finding.input)?;
+        if let Some(how) = answer.refusal() {
+            let is_excused =
+                !is_out_of_stack(how, input) && self.refuses_for_content(solution, input)?;
             return Ok(is_excused.then(|| Doubt::CrashesToo(how.to_owned())));
         }
-        let Answer::Computed(expected, _) = &finding.answer else { return Ok(None) };
-        let smallest_silent = self.engine.history().smallest_silent;
-        if finding.answer.is_silent() && smallest_silent.is_none_or(|silent| footprint < silent) {
+        let Answer::Computed(expected, effort) = answer else { return Ok(None) };
+        if answer.is_silent() && !self.engine.history().silence_can_be_right {
             return Ok(Some(Doubt::Silent));
         }
-        if rests_on_answer(finding)
-            && let Some(doubt) = wrapping::between(expected, &finding.outcome.stdout)
-        {
-            return Ok(Some(doubt));
+        let arithmetic =
+            self.reference().map(|reference| reference.arithmetic()).unwrap_or_default();
+        if rests_on_answer(finding) {
+            let is_narrower = arithmetic.is_narrow && !solution.arithmetic().is_narrow;
+            if let Some(doubt) = wrapping::between(expected, &outcome.stdout) {
+                return Ok(Some(doubt));
+            } else if is_narrower && wrapping::outgrows_32_bits(input, &outcome.stdout) {
+                return Ok(Some(Doubt::TooNarrow));
+            } else if self.may_shift_too_far(input) {
+                return Ok(self.too_quick(input, *effort)?.or(Some(Doubt::Shifts)));
+            }
         }
-        Ok(self.both_mostly_crash(solution, &finding.input)?.then_some(Doubt::MissingGuarantee))
+        Ok(self.both_mostly_crash(solution, input)?.then_some(Doubt::MissingGuarantee))
+    }
+
+    /// Whether an answer may be written out as a test's, with no solution to compare it with.
+    pub fn is_sound(&mut self, input: &Input, effort: Duration) -> Result<bool> {
+        Ok(self.engine.trusts_reference
+            || !(self.may_shift_too_far(input) || self.too_quick(input, effort)?.is_some()))
+    }
+
+    fn may_shift_too_far(&mut self, input: &Input) -> bool {
+        self.reference().is_some_and(|reference| reference.arithmetic().loops_over_subsets)
+            && wrapping::outgrows_a_shift(input)
     }
 
     /// The doubt that only a checked build of the reference shows.
@@ -156,6 +183,16 @@ impl History {
     }
 }
 
+/// Deep recursion on a large input is a limit of the reference's, and says nothing against the input.
+fn is_out_of_stack(how: &str, input: &Input) -> bool {
+    const DEEP: u64 = 300;
+    let Footprint { values, length, magnitude } = input.footprint();
+    values.max(length).max(magnitude) >= DEEP
+        && ["RecursionError", "StackOverflowError", "Maximum call stack"]
+            .iter()
+            .any(|sign| how.contains(sign))
+}
+
 /// Whether the solution ran to its end, so that only the answer speaks against it.
 fn rests_on_answer(finding: &Finding) -> bool {
     finding.outcome.ending == super::Ending::Success
@@ -169,9 +206,12 @@ fn recurs(doubt: &Doubt, at: Footprint, finding: &Finding) -> bool {
         (Doubt::CrashesToo(_), Answer::Missing(_)) => true,
         (Doubt::MissingGuarantee, Answer::Computed(..)) => true,
         (Doubt::Silent, answer) => answer.is_silent(),
-        (Doubt::PastItsLimit { .. }, Answer::Computed(..)) => at.is_within(footprint),
+        (Doubt::PastItsLimit { .. } | Doubt::NotANumber, Answer::Computed(..)) => {
+            at.is_within(footprint)
+        }
+        (Doubt::Shifts, Answer::Computed(..)) => wrapping::outgrows_a_shift(&finding.input),
         // An overflow on the way leaves no trace in the answer, so its size has to tell.
-        (Doubt::Wrapped(_) | Doubt::Rounded, Answer::Computed(expected, _)) => {
+        (Doubt::Wrapped(_) | Doubt::Rounded | Doubt::TooNarrow, Answer::Computed(expected, _)) => {
             let bulk = |case: Footprint| case.values as f64 * case.magnitude as f64;
             let is_as_large = at.is_within(footprint)
                 || (at.magnitude > 1000 && 2.0 * bulk(footprint) > bulk(at));

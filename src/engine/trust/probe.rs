@@ -17,6 +17,7 @@ const AT_ONCE: Duration = Duration::from_millis(40);
 /// Sizes a quarter apart, so that one is just short of where `1 << n` or `n!` overflows. The
 /// likeliest come first, since a slow reference leaves time for few.
 const SIZES: [u64; 12] = [30, 58, 12, 24, 90, 46, 19, 37, 72, 15, 112, 10];
+const TINY: u64 = 4;
 const TIME_FOR_SIZES: Duration = Duration::from_secs(1);
 
 /// A guarantee or a slip makes a reference crash on many cases, so only a long run of them tells.
@@ -120,6 +121,12 @@ impl Judge<'_> {
                 self.react(generator, quick, |turn| up_to(generator, case, size, turn))?;
             if matches!(reaction, Reaction::Quick | Reaction::Unknown) {
                 continue;
+            }
+            // A reference that is no quicker on tiny cases is slow for some other cause than size.
+            if self.react(generator, quick, |turn| up_to(generator, case, TINY, turn))?
+                != Reaction::Quick
+            {
+                return Ok(None);
             }
             // If others of this size are not quick either, it was luck, as it often is in a search.
             if self.react(generator, quick, |turn| varied_like(generator, case, turn))?

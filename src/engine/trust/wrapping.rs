@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 
 use super::Doubt;
+use crate::engine::Input;
 
 /// How the reference has spoilt the solution's numbers, if all that differs is so spoilt.
 pub fn between(expected: &[u8], actual: &[u8]) -> Option<Doubt> {
@@ -23,6 +24,11 @@ fn words(text: &[u8]) -> Option<impl Iterator<Item = &str>> {
 
 fn spoilt(wanted: &str, got: &str) -> Option<Doubt> {
     const MOST_DIGITS: usize = 10_000;
+    if ["NaN", "nan", "-nan", "undefined"].contains(&wanted)
+        && got.parse().is_ok_and(f64::is_finite)
+    {
+        return Some(Doubt::NotANumber);
+    }
     let whole: IBig = got.parse().ok().filter(|_| got.len() <= MOST_DIGITS)?;
     if let Ok(cut) = wanted.parse::<i128>()
         && let Some(bits) = [32, 64].into_iter().find(|&bits| wraps_to(&whole, cut, bits))
@@ -45,10 +51,44 @@ fn wraps_to(whole: &IBig, cut: i128, bits: u32) -> bool {
     match i128::try_from(whole) {
         // A number that fits has not been wrapped: here it is the solution that overflows.
         Ok(whole) if (-half..half).contains(&whole) => false,
-        // Nor is a small negative answer a wrapped one: here an unsigned number went below zero.
-        Ok(whole) if (modulus - (1 << 16)..modulus).contains(&whole) => false,
-        _ => true,
+        Ok(whole) => !is_stand_in(whole),
+        Err(_) => true,
     }
+}
+
+/// What a solution prints for -1 or 0 by mistake: its infinity, or an unsigned number below zero.
+fn is_stand_in(number: i128) -> bool {
+    let is_just_below = |bits: u32| ((1 << bits) - (1 << 16)..1 << bits).contains(&number);
+    [32, 63, 64].into_iter().any(is_just_below) || (60..=63).any(|bits| number.abs() == 1 << bits)
+}
+
+/// Whether it takes more than 32 bits to add up a shrunk input, or to hold the solution's answer to it.
+pub fn outgrows_32_bits(input: &Input, actual: &[u8]) -> bool {
+    /// With smaller numbers than this, a huge answer is more likely the solution's infinity.
+    const LARGE: u64 = 1000;
+    let magnitudes = |text| {
+        let words = words(text).into_iter().flatten();
+        words
+            .filter_map(|word| word.parse::<i64>().ok())
+            .map(|number| u128::from(number.unsigned_abs()))
+    };
+    magnitudes(input.text()).sum::<u128>() >= 1 << 31
+        || (input.footprint().magnitude >= LARGE
+            && magnitudes(actual).any(|number| number >= 1 << 31))
+}
+
+/// Whether an input has 31 or more of anything, so that `1 << n` may overflow.
+pub fn outgrows_a_shift(input: &Input) -> bool {
+    const BITS: u64 = 31;
+    let footprint = input.footprint();
+    if input.case().is_some() {
+        let is_lone_number = footprint.length == 0 && footprint.magnitude >= BITS;
+        return footprint.length >= BITS || footprint.values > BITS || is_lone_number;
+    }
+    // With no description, a count is an early number that the rest of the input could make up.
+    let mut early =
+        words(input.text()).into_iter().flatten().take(4).filter_map(|word| word.parse().ok());
+    early.any(|count: u64| count >= BITS && (count <= footprint.values || footprint.values <= 2))
 }
 
 #[cfg(test)]
@@ -76,6 +116,8 @@ mod tests {
             ("4294967296", "0"),
             ("9223372036854775808", "-9223372036854775808"),
             ("-1", "4294967295"),
+            ("-1", "9223372036854775807"),
+            ("0", "1152921504606846976"),
             ("-1", "18446744073709551615"),
             ("9007199254740993", "9007199254740992"),
             ("-2147483648 1", "2147483648 2"),

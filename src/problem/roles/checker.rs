@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Assistant, GENEROUS};
+use crate::engine::display::excerpt;
 use crate::engine::{Check, Ending, Input, Outcome, Ruling, Start, without_trailing_blanks};
 use crate::program::{Job, Program};
 
@@ -152,7 +153,10 @@ impl CheckerProgram {
                 Ok(Ruling::Right)
             }
             Decision::Scores(_) | Decision::Refuses => Ok(refusal(&outcome)),
-            Decision::Fails => bail!(self.assistant.broken(&outcome, &input.quoted())),
+            Decision::Fails => bail!(
+                "{}\nif it says that the solution is better than the answer, it is the reference that is wrong",
+                self.assistant.broken(&outcome, &input.quoted())
+            ),
         }
     }
 
@@ -166,17 +170,20 @@ impl CheckerProgram {
         let has_crashed = ["Traceback (most", "Exception in thread", "    at "]
             .iter()
             .any(|sign| said.contains(sign));
-        // Until it has accepted something, an uncaught exception may be its own mistake.
-        let may_be_broken = has_crashed && !said.contains("Assertion") && !self.has_accepted;
-        if decision.is_favourable() || decision == Decision::Fails || may_be_broken {
+        if decision.is_favourable() || decision == Decision::Fails {
             return Ok(Ruling::NeedsAnswer);
+        } else if has_crashed && !said.contains("Assertion") {
+            // There is no right answer to try it on, so this may as well be its own mistake.
+            bail!(self.assistant.broken(&outcome, &input.quoted()));
         }
         Ok(refusal(&outcome))
     }
 }
 
 fn refusal(outcome: &Outcome) -> Ruling {
-    Ruling::Wrong(Some(outcome.last_words()).filter(|said| !said.is_empty()))
+    let printed = || excerpt(&outcome.stdout, None);
+    let said = Some(outcome.last_words()).filter(|said| !said.is_empty());
+    Ruling::Wrong(said.or_else(|| (!outcome.stdout.trim_ascii().is_empty()).then(printed)))
 }
 
 impl Check for CheckerProgram {

@@ -10,7 +10,9 @@ pub use checker::CheckerProgram;
 use super::Task;
 use crate::engine::display::printable;
 use crate::engine::sources::{Draw, Obstruction, Source, Turn};
-use crate::engine::{Diagnosis, Ending, Input, Outcome, Request, Solver, Start, Validator};
+use crate::engine::{
+    Arithmetic, Diagnosis, Ending, Input, Outcome, Request, Solver, Start, Validator,
+};
 use crate::program::{Job, Limits, MB, Program, Runner};
 
 /// For the programs whose speed and size are not in question.
@@ -61,6 +63,10 @@ impl Solver for SolverProgram {
             return self.run(input, request);
         }
         Ok(outcome)
+    }
+
+    fn arithmetic(&self) -> Arithmetic {
+        self.program.arithmetic()
     }
 
     fn distrust_warm(&mut self) {
