@@ -40,7 +40,7 @@ type Fluid = (usize, Cell);
 
 struct Garden {
     cells: Vec<Cell>,
-    /// For each cell, the cells that share a side with it.
+    /// For each cell, the cells that share a side with it, less the lakes.
     sides: Vec<Vec<usize>>,
 }
 
@@ -55,7 +55,7 @@ impl Garden {
                 (column > 0).then(|| at - 1),
                 (column + 1 < columns).then(|| at + 1),
             ];
-            sides.into_iter().flatten().collect()
+            sides.into_iter().flatten().filter(|&side| cells[side] != 0).collect()
         };
         Self {
             cells: cells
@@ -84,8 +84,9 @@ impl Garden {
     fn grow(&self, placement: &[Fluid], mut watch: impl FnMut(&[Cell])) -> u32 {
         let mut cells = self.cells.clone();
         let mut flowers = 0;
-        let mut arriving = placement.to_vec();
-        let mut reached = Vec::new();
+        let mut arriving = Vec::with_capacity(cells.len());
+        let mut reached = Vec::with_capacity(cells.len());
+        arriving.extend_from_slice(placement);
         while !arriving.is_empty() {
             // These cells were all dry a second ago, so any colour on them is from this second.
             for (at, colour) in arriving.drain(..) {

@@ -48,7 +48,7 @@ const QUICK: [Pass; 5] =
     [values::flatten, lists::join, lists::drop_runs, values::compress, values::zero_runs];
 
 /// Ways out of a local minimum. They cost more runs, so the first that gains hands back to `QUICK`.
-const THOROUGH: [Pass; 11] = [
+const THOROUGH: [Pass; 12] = [
     lists::drop_runs,
     lists::drop_and_raise,
     values::try_small,
@@ -60,6 +60,7 @@ const THOROUGH: [Pass; 11] = [
     lists::drop_and_absorb,
     values::transfer,
     lists::reorder,
+    values::drop_signs,
 ];
 
 pub fn shrink(generator: &Generator, case: Case, test: Probe) -> Case {

@@ -231,10 +231,17 @@ pub fn lower_equal(shrinker: &mut Shrinker, _: bool) -> Gained {
             0
         }) {
             gained |= shrinker.slide(cells, &[])?;
-            if let Some(negative) = shrinker.value(cells[0]).filter(|value| *value < ZERO) {
-                gained |= shrinker.assign(cells.iter().map(|&cell| (cell, negative.abs())))?;
-            }
         }
+    }
+    Some(gained)
+}
+
+/// Makes equal negative values positive together, where neither could change alone.
+pub fn drop_signs(shrinker: &mut Shrinker, _: bool) -> Gained {
+    let groups = group_by_value(&shrinker.best, shrinker.numeric_cells().into_iter());
+    let mut gained = false;
+    for (value, cells) in groups.range(..ZERO).filter(|(_, cells)| cells.len() > 1).take(FEW) {
+        gained |= shrinker.assign(cells.iter().map(|&cell| (cell, value.abs())))?;
     }
     Some(gained)
 }
