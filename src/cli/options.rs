@@ -43,7 +43,7 @@ pub struct ProblemOptions {
     #[arg(long, value_name = "NAME", help_heading = "Comparing")]
     site: Option<String>,
     /// Which white space counts [default: the site's, or lines if the answer has a layout of its own]
-    #[arg(long, value_name = "tokens|lines|exact", help_heading = "Comparing")]
+    #[arg(long, value_name = "tokens|spaces|lines|exact", help_heading = "Comparing")]
     compare: Option<Spacing>,
     /// Accept upper case for lower case, and the reverse
     #[arg(long, help_heading = "Comparing")]

@@ -12,12 +12,12 @@ use super::language::Language;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
-const COMPARISONS: [&str; 3] = ["tokens", "lines", "exact"];
+const COMPARISONS: [&str; 4] = ["tokens", "spaces", "lines", "exact"];
 
 /// How a judge compares outputs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Site {
-    /// `tokens`, `lines` or `exact`, if the site says.
+    /// `tokens`, `spaces`, `lines` or `exact`, if the site says.
     pub compare: Option<String>,
     /// Whether upper and lower case are the same.
     pub ignore_case: bool,

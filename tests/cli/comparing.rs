@@ -32,6 +32,9 @@ fn trailing_blanks_count_only_in_an_exact_comparison() {
 #[test]
 fn a_site_brings_its_own_comparison_and_an_option_overrules_it() {
     let folder = printing(r#""%d apples\n", n"#, r#""%d\napples\n", n"#);
+    folder.expect(0, &format!("{STRESS_C} --site boj"));
+
+    let folder = printing(r#""%d apples\n", n"#, r#""%d  apples\n", n"#);
     folder.expect(0, &format!("{STRESS_C} --site codeforces"));
     folder.counterexample("PE", &format!("{STRESS_C} --site boj"));
     folder.expect(0, &format!("{STRESS_C} --site boj --compare tokens"));

@@ -32,6 +32,7 @@ pub fn first_wrong_gap(
         let (wanted, got) = (&expected[wanted.clone()], &actual[got.clone()]);
         match spacing {
             Spacing::Auto | Spacing::Tokens => false,
+            Spacing::Spaces => !is_last && width(wanted) != width(got),
             Spacing::Lines => !is_last && visible(wanted) != visible(got),
             Spacing::Exact => wanted != got && without_returns(wanted) != got,
         }
@@ -48,6 +49,12 @@ fn gaps(text: &[u8], from: usize) -> impl Iterator<Item = Range<usize>> {
 /// What a reader sees of a gap: how many line breaks it has, and the blanks after the last.
 pub fn visible(gap: &[u8]) -> (usize, &[u8]) {
     (gap.iter().filter(|&&byte| byte == b'\n').count(), &gap[line_start(gap)..])
+}
+
+/// How wide a gap would be if its line breaks were spaces.
+fn width(gap: &[u8]) -> usize {
+    let (breaks, blanks) = visible(gap);
+    breaks + blanks.len()
 }
 
 /// A gap of a stored answer, as it was before an editor on Windows saved it.

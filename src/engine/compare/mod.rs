@@ -61,7 +61,8 @@ impl Comparison {
             // Tokens that change places take their alignment with them.
             (Spacing::Tokens, _) | (Spacing::Auto, Some(Unordered::Tokens)) => return None,
             (Spacing::Auto, _) if !layout::is_deliberate(expected) => return None,
-            (Spacing::Auto | Spacing::Lines, _) => Spacing::Lines,
+            (Spacing::Spaces, _) if !layout::is_deliberate(expected) => Spacing::Spaces,
+            (Spacing::Auto | Spacing::Spaces | Spacing::Lines, _) => Spacing::Lines,
             (Spacing::Exact, _) => Spacing::Exact,
         };
         if self.unordered == Some(Unordered::Lines) {

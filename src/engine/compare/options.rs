@@ -11,7 +11,9 @@ pub enum Spacing {
     Auto,
     /// White space only separates tokens.
     Tokens,
-    /// As on Baekjoon: all of it, but for blanks that end a line and empty lines that end the output.
+    /// As on Baekjoon: like `Lines`, but a line break may stand for a space, and the reverse.
+    Spaces,
+    /// All of it, but for blanks that end a line and empty lines that end the output.
     Lines,
     /// Every byte, but for the BOM and the carriage returns of a stored answer.
     Exact,
@@ -31,6 +33,7 @@ impl fmt::Display for Spacing {
         f.write_str(match self {
             Self::Auto => "auto",
             Self::Tokens => "tokens",
+            Self::Spaces => "spaces",
             Self::Lines => "lines",
             Self::Exact => "exact",
         })
@@ -41,7 +44,7 @@ impl FromStr for Spacing {
     type Err = String;
 
     fn from_str(word: &str) -> Result<Self, String> {
-        named(word, &[Self::Auto, Self::Tokens, Self::Lines, Self::Exact])
+        named(word, &[Self::Auto, Self::Tokens, Self::Spaces, Self::Lines, Self::Exact])
     }
 }
 

@@ -175,7 +175,7 @@ fn a_mistake_in_the_config_is_named() {
         ("[languages.zig]\ntool = 'zig'", "`zig` needs a `run` command"),
         ("[languages.d]\nlike = 'e'", "`e`, which is not a language"),
         ("[languages.c]\nlike = 'cpp'", "circle"),
-        ("[sites.mine]\ncompare = 'words'", "tokens, lines, exact"),
+        ("[sites.mine]\ncompare = 'words'", "tokens, spaces, lines, exact"),
         ("[sites.mine.languages.c]\nflag = '-O3'", "line 2"),
     ] {
         let error = config::Config::parse(config).unwrap_err().to_string();

@@ -23,7 +23,7 @@ fn defines(toolchains: &Toolchains, name: &str) -> String {
 fn each_site_has_its_own_comparison_defines_and_allowances() {
     assert_eq!(toolchains().site(), &Site::default());
     for (name, compare, ignore_case, defined, allows_more) in [
-        ("boj", "lines", false, "judge boj", true),
+        ("boj", "spaces", false, "judge boj", true),
         ("codeforces", "tokens", false, "judge", false),
         ("atcoder", "tokens", false, "judge atcoder", false),
         ("kattis", "tokens", true, "", false),
