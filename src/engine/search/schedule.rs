@@ -14,6 +14,9 @@ const LONGEST_WAIT: f64 = 0.02;
 /// After this many turns in a row with nothing new, a source has run dry.
 const IDLE: i32 = 8;
 
+/// The first source has this many cases to itself.
+const OPENING: u64 = 8;
+
 pub struct Schedule<'a> {
     accounts: Vec<Account<'a>>,
     /// The least that a judged case has cost: what the programs take to start, and the like.
@@ -21,6 +24,7 @@ pub struct Schedule<'a> {
     /// The time that has really gone by, and the first source's part of it.
     seconds: f64,
     seconds_of_first: f64,
+    cases: u64,
 }
 
 struct Account<'a> {
@@ -51,6 +55,7 @@ impl<'a> Schedule<'a> {
             fixed_cost: None,
             seconds: 0.0,
             seconds_of_first: 0.0,
+            cases: 0,
         }
     }
 
@@ -58,8 +63,8 @@ impl<'a> Schedule<'a> {
     pub fn next(&self) -> Option<usize> {
         // Flukes are forgiven, but not at the expense of the first source.
         let first = self.accounts.first()?;
-        if first.idle_turns < IDLE && self.seconds_of_first < 0.9 * self.fraction(0) * self.seconds
-        {
+        let is_behind = self.seconds_of_first < 0.9 * self.fraction(0) * self.seconds;
+        if first.idle_turns < IDLE && (self.cases < OPENING || is_behind) {
             return Some(0);
         }
         let fixed_cost = self.fixed_cost.unwrap_or(LEAST_COST);
@@ -88,6 +93,7 @@ impl<'a> Schedule<'a> {
     /// follows: it may have paid for starting a runtime, or for a busy moment.
     pub fn charge(&mut self, index: usize, time: Duration, was_judged: bool) {
         let cost = time.as_secs_f64().max(LEAST_COST);
+        self.cases += 1;
         self.seconds += cost;
         if index == 0 {
             self.seconds_of_first += cost;

@@ -35,7 +35,8 @@ impl Source for ByHand<'_> {
     fn next(&mut self, turn: &Turn) -> Result<Draw> {
         let entropy = &mut Entropy::seeded(turn.seed);
         let length = entropy.between(5, 18).min(10) as u64;
-        let magnitude = if entropy.one_in(3) { entropy.pick(&[3, 5, 20, 100]) } else { 10 };
+        let magnitude =
+            if self.turns > 8 && entropy.one_in(3) { entropy.pick(&[3, 5, 20, 100]) } else { 10 };
         let (length, magnitude) = match (self.kind, self.turns) {
             // The first grow, so that a reference is timed before it meets a case that it may hang on.
             (HandMade::Small, 0) => (3, 3),
