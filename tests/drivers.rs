@@ -238,3 +238,30 @@ fn a_search_of_a_problem_with_few_inputs_tries_them_all_and_ends() {
     problem.search(1, u64::MAX).unwrap();
     assert_eq!(*seen.lock().unwrap(), (1..=9).collect());
 }
+
+#[test]
+fn numbers_that_depend_on_each_other_are_lowered_together() {
+    let fewest = |case: &Case| {
+        let mut table: Vec<i64> = (0..=case.int("M")).collect();
+        for &coin in case.ints("C").iter() {
+            for total in coin as usize..table.len() {
+                table[total] = table[total].min(table[total - coin as usize] + 1);
+            }
+        }
+        table[table.len() - 1]
+    };
+    let greedy = |case: &Case| {
+        let take = |(count, rest), coin: &i64| (count + rest / coin, rest % coin);
+        case.ints("C").iter().rev().fold((0, case.int("M")), take).0
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let description =
+        "K in 1..9, M in 1..999\nC[K] in 1..999\nwhere sorted(C), distinct(C), C[1] = 1";
+    let problem = Problem::new("coins", description, fewest, greedy).fixtures(folder.path());
+    for seed in 0..10 {
+        let Err(Failure::Counterexample(found)) = problem.search(seed, 10_000) else {
+            panic!("seed {seed}")
+        };
+        assert_eq!(found.case.to_string(), "3 6\n1 3 4\n", "seed {seed}");
+    }
+}

@@ -11,8 +11,13 @@ use foldhash::quality::FixedState;
 
 use super::{Attempt, Probe, is_smaller, shrink};
 use crate::input::case::Case;
-use crate::input::edit::{Dimension, mutate};
+use crate::input::description::Number;
+use crate::input::edit::{Dimension, Draft, mutate};
 use crate::input::generate::{Aim, Entropy, Generator, Measure, Scale};
+
+/// A case of so few values first gets this many tries at lowering them all together.
+const FEW_VALUES: usize = 8;
+const FIRST_TRIES: usize = 80;
 
 /// How long to go on without a gain: for `most` candidates, or until `time` is up. Slow programs
 /// get up to ten times as long to reach `least`.
@@ -46,6 +51,9 @@ pub fn search_again(
     {
         let size = best.size();
         let candidate = match entropy.below(4) {
+            _ if size <= FEW_VALUES && candidates < FIRST_TRIES => {
+                lowered(generator, &mut entropy, &best)
+            }
             0 | 1 => fresh(generator, &mut entropy, &best).filter(|case| is_smaller(case, &best)),
             _ => mutate(&mut entropy, &dimensions, &walker),
         };
@@ -74,6 +82,27 @@ pub fn search_again(
             Attempt::Passes | Attempt::Invalid => {}
         }
     }
+}
+
+/// All numbers a little lower at once, and large ones far lower. Numbers that depend on each other,
+/// as an amount does on its coins, cannot go down one at a time.
+fn lowered(generator: &Generator, entropy: &mut Entropy, best: &Case) -> Option<Case> {
+    const SMALL: u64 = 20;
+    let mut draft = Draft::new(best);
+    for (var, variable) in best.syntax().variables.iter().enumerate() {
+        if !variable.is_numeric() || variable.is_hidden() || generator.plan.roles[var].is_size() {
+            continue;
+        }
+        for cell in 0..best.columns[var].cells.len() {
+            let value = best.value(var, cell).saturate();
+            let magnitude = match value.unsigned_abs() {
+                small @ ..=SMALL => small.saturating_sub(entropy.up_to(2)),
+                _ => entropy.up_to(SMALL),
+            };
+            draft.set(var, cell, Number::Int(value.signum() * magnitude as i64));
+        }
+    }
+    draft.build()
 }
 
 /// A case with fewer values than `best`, or with as many and smaller ones.
