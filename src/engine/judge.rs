@@ -95,7 +95,13 @@ impl<'a> Judge<'a> {
                 Ruling::Wrong(remark) => (Verdict::WrongAnswer, remark),
                 Ruling::WrongLayout => (Verdict::PresentationError, None),
                 Ruling::Right => {
-                    if let Answer::Computed(..) = answer {
+                    if let Answer::Computed(_, effort) = answer {
+                        if let Some(doubt) = self.agrees_by_chance(input, effort)? {
+                            return Ok(Judgement::NotJudged(
+                                Unjudged::Doubted(doubt),
+                                Some(outcome),
+                            ));
+                        }
                         self.engine.history().note_pass(input.footprint(), answer.is_silent());
                     }
                     return Ok(Judgement::Passes(outcome));

@@ -62,7 +62,9 @@ pub trait Solver: Send {
 pub struct Arithmetic {
     /// Whether they all have 32 bits, and nothing reports an overflow.
     pub is_narrow: bool,
-    /// Whether it counts up to `1 << n`, in a language where that overflows unnoticed.
+    /// Whether a checked build can tell for certain that one overflows.
+    pub has_sanitizers: bool,
+    /// Whether it counts up to `1 << n`, in a language where that can overflow.
     pub loops_over_subsets: bool,
 }
 

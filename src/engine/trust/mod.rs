@@ -130,7 +130,7 @@ impl Judge<'_> {
                 return Ok(Some(doubt));
             } else if is_narrower && wrapping::outgrows_32_bits(input, &outcome.stdout) {
                 return Ok(Some(Doubt::TooNarrow));
-            } else if self.may_shift_too_far(input) {
+            } else if !arithmetic.has_sanitizers && self.may_shift_too_far(input) {
                 return Ok(self.too_quick(input, *effort)?.or(Some(Doubt::Shifts)));
             }
         }
@@ -139,8 +139,24 @@ impl Judge<'_> {
 
     /// Whether an answer may be written out as a test's, with no solution to compare it with.
     pub fn is_sound(&mut self, input: &Input, effort: Duration) -> Result<bool> {
+        let is_unchecked =
+            self.reference().is_some_and(|reference| !reference.arithmetic().has_sanitizers);
+        let is_suspect = is_unchecked && self.may_shift_too_far(input);
         Ok(self.engine.trusts_reference
-            || !(self.may_shift_too_far(input) || self.too_quick(input, effort)?.is_some()))
+            || (!is_suspect && self.too_quick(input, effort)?.is_none()))
+    }
+
+    /// The doubt about an answer that the solution shares: past its shift, that is only chance.
+    pub(super) fn agrees_by_chance(
+        &mut self,
+        input: &Input,
+        effort: Duration,
+    ) -> Result<Option<Doubt>> {
+        let is_record = !self.engine.history().has_passed(input.footprint());
+        if self.engine.trusts_reference || !is_record || !self.may_shift_too_far(input) {
+            return Ok(None);
+        }
+        Ok(self.too_quick(input, effort)?.filter(|doubt| !doubt.is_open()))
     }
 
     fn may_shift_too_far(&mut self, input: &Input) -> bool {
