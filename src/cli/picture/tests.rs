@@ -194,7 +194,7 @@ const seen = [];
 const figure = document.querySelector("figure"), slider = figure.querySelector("input");
 for (const step of [1, 2, 0]) {
   slider.value = step;
-  slider.dispatchEvent(new Stage("input"));
+  slider.dispatchEvent(new Event("input"));
   const row = figure.querySelector(".grid").children[2];
   seen.push(figure.querySelector("figcaption").innerText, row.textContent);
 }
