@@ -112,7 +112,7 @@ impl<'a> Grader<'a> {
     ) -> Result<Vec<Graded>> {
         let (sender, receiver) = mpsc::sync_channel(0);
         let receiver = Mutex::new(receiver);
-        let work = |(): &mut (), _| {
+        let work = |_| {
             let mut judge = Judge::new(self.engine);
             let mut solutions: Vec<_> = self.solutions.iter().map(|new| new()).collect();
             let mut rows: Vec<(usize, Result<Graded>)> = Vec::new();
@@ -128,7 +128,7 @@ impl<'a> Grader<'a> {
             rows
         };
         let mut rows: Vec<_> = std::thread::scope(|scope| {
-            let graders = scope.spawn(|| parallel::map(workers, workers, || (), work));
+            let graders = scope.spawn(|| parallel::map(workers, workers, work));
             for (index, test) in tests.enumerate() {
                 sender.send((index, test?)).ok();
             }

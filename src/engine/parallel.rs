@@ -1,4 +1,4 @@
-//! Spreads numbered jobs over threads that each keep their own runners.
+//! Spreads numbered jobs over threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -7,18 +7,12 @@ pub fn cores() -> usize {
 }
 
 /// The results of `work` for `0..count`, in order.
-pub fn map<S, T: Send>(
-    count: usize,
-    threads: usize,
-    state: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, usize) -> T + Sync,
-) -> Vec<T> {
+pub fn map<T: Send>(count: usize, threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let next = AtomicUsize::new(0);
     let worker = || {
-        let mut state = state();
         let jobs = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
             .take_while(|&index| index < count);
-        jobs.map(|index| (index, work(&mut state, index))).collect::<Vec<_>>()
+        jobs.map(|index| (index, work(index))).collect::<Vec<_>>()
     };
     let mut results: Vec<_> = std::thread::scope(|scope| {
         let others: Vec<_> = (1..threads.min(count)).map(|_| scope.spawn(worker)).collect();

@@ -82,7 +82,7 @@ impl Task {
             self.build_one(toolchains, all[index], index < solutions.len())
         };
         let built = toolchains.iter().flat_map(|toolchains| {
-            parallel::map(all.len(), parallel::cores(), || (), |(), index| build(toolchains, index))
+            parallel::map(all.len(), parallel::cores(), |index| build(toolchains, index))
         });
         let mut built = built.collect::<Vec<_>>().into_iter();
         let [solutions, rest @ ..] =

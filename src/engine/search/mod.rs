@@ -82,16 +82,11 @@ impl<'a> Search<'a> {
         let searches = self.can_generate() && self.settings.cases != Some(0);
         if searches && origin.is_none() {
             let workers = self.settings.workers;
-            parallel::map(
-                workers,
-                workers,
-                || (),
-                |(), index| {
-                    if let Err(error) = Worker::new(&self, index).run() {
-                        self.state().error.get_or_insert(error);
-                    }
-                },
-            );
+            parallel::map(workers, workers, |index| {
+                if let Err(error) = Worker::new(&self, index).run() {
+                    self.state().error.get_or_insert(error);
+                }
+            });
         }
         let mut time = self.elapsed();
         let misplaced = self.state().misplaced.take();
