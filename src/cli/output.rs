@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 
-use crate::engine::display::printable;
+pub use crate::engine::display::shown;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -43,10 +43,6 @@ pub fn note(text: impl Display) {
 
 pub fn warn(text: impl Display) {
     note(format_args!("{WARN}warning:{WARN:#} {text}"));
-}
-
-pub fn shown(path: &Path) -> String {
-    printable(path.as_os_str().as_encoded_bytes())
 }
 
 pub fn lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {

@@ -1,6 +1,7 @@
 //! Shows a program's output, which may be huge or hostile, as a little plain text.
 
 use std::ops::Range;
+use std::path::Path;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -90,6 +91,11 @@ pub(super) fn token(token: &[u8], focus: usize) -> String {
     let before = lead_up(&token[..focus], TOKEN_COLUMNS - LEAD);
     let rest = head(&token[focus..], TOKEN_COLUMNS.saturating_sub(before.width()).max(LEAD));
     before + &rest
+}
+
+/// A path, fit for a terminal.
+pub fn shown(path: &Path) -> String {
+    printable(path.as_os_str().as_encoded_bytes())
 }
 
 pub(super) fn bom_length(text: &[u8]) -> usize {

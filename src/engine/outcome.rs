@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::display::printable;
+use super::display::{printable, shown};
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -104,7 +104,7 @@ pub struct Diagnosis {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (cause, file) = (&self.cause, printable(self.file.as_os_str().as_encoded_bytes()));
+        let (cause, file) = (&self.cause, shown(&self.file));
         match &self.line {
             Some((number, text)) => write!(f, "{cause}\n  at {file}:{number}: {text}"),
             None => write!(f, "{cause}\n  in {file}"),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::display::{excerpt, printable};
+use super::display::{excerpt, shown};
 use super::fixture::{Stored, read_text};
 use super::*;
 use crate::input::description::Description;
@@ -49,7 +49,7 @@ impl<'l, 'a> Loader<'l, 'a> {
     }
 
     pub fn add_file(&mut self, case: &Stored, provenance: Provenance) -> Result<()> {
-        let name = printable(case.input.as_os_str().as_encoded_bytes());
+        let name = shown(&case.input);
         self.add(name, read_text(&case.input)?, case.answer.as_deref(), provenance)
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 pub use checker::CheckerProgram;
 
 use super::Task;
-use crate::engine::display::printable;
+use crate::engine::display::shown;
 use crate::engine::sources::{Draw, Obstruction, Source, Turn};
 use crate::engine::{
     Arithmetic, Diagnosis, Ending, Input, Outcome, Request, Solver, Start, Validator,
@@ -20,7 +20,7 @@ pub const GENEROUS: Limits =
     Limits { time: Duration::from_secs(30), memory: 2048 * MB, output: 256 * MB };
 
 pub fn name(program: &Program) -> String {
-    printable(program.source().as_os_str().as_encoded_bytes())
+    shown(program.source())
 }
 
 fn run(runner: &mut Runner, job: &Job, start: Start) -> Result<Outcome> {
