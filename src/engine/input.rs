@@ -156,9 +156,3 @@ fn range(case: &Case, var: usize) -> Option<Extremes> {
         (low <= high).then_some(Extremes(Number::Int(low), Number::Int(high)))
     }
 }
-
-/// No blank at the end of a line, and no line end after the last.
-pub fn without_trailing_blanks(text: &[u8]) -> Vec<u8> {
-    let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
-    lines.map(<[u8]>::trim_ascii_end).collect::<Vec<_>>().join(&b'\n')
-}

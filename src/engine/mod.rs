@@ -29,7 +29,7 @@ mod trust;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use history::History;
-pub use input::{Extremes, Footprint, Input, without_trailing_blanks};
+pub use input::{Extremes, Footprint, Input};
 pub use judge::{Ask, Judge, Terms};
 pub use judgement::{Answer, Finding, Judgement, Unjudged, Verdict};
 pub use outcome::{Diagnosis, Ending, Outcome};

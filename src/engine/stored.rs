@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::display::{excerpt, shown};
 use super::fixture::{Stored, read_text};
 use super::*;
+use crate::input::case::with_one_final_newline;
 use crate::input::description::Description;
 
 /// An input with the answer that solutions are held to.
@@ -135,8 +136,7 @@ impl Judge<'_> {
         };
         let Some(objection) = self.objection(&input, Start::Cold)? else { return Ok(Ok(input)) };
         // A strict validator wants no trailing blanks, and one final newline.
-        let trimmed =
-            Input::plain([without_trailing_blanks(input.text()), b"\n".to_vec()].concat());
+        let trimmed = Input::plain(with_one_final_newline(input.text()));
         if input.case().is_none()
             && trimmed.text() != input.text()
             && self.objection(&trimmed, Start::Cold)?.is_none()

@@ -12,6 +12,19 @@ pub fn decoded(mut bytes: Vec<u8>) -> Vec<u8> {
     }
 }
 
+/// No blank at the end of a line, and no line end after the last.
+pub fn without_trailing_blanks(text: &[u8]) -> Vec<u8> {
+    let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
+    lines.map(<[u8]>::trim_ascii_end).collect::<Vec<_>>().join(&b'\n')
+}
+
+/// No blank at the end of a line, and one line end after the last.
+pub fn with_one_final_newline(text: &[u8]) -> Vec<u8> {
+    let mut text = without_trailing_blanks(text);
+    text.push(b'\n');
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,7 +14,7 @@ mod write;
 
 use std::ops::Range;
 
-pub(crate) use encoding::decoded;
+pub(crate) use encoding::{decoded, with_one_final_newline, without_trailing_blanks};
 pub(crate) use evaluate::Scope;
 pub(crate) use predicates::{border, neighbours};
 pub use read::InputError;

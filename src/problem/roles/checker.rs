@@ -4,7 +4,8 @@ use anyhow::{Result, bail};
 
 use super::{Assistant, GENEROUS};
 use crate::engine::display::excerpt;
-use crate::engine::{Check, Ending, Input, Outcome, Ruling, Start, without_trailing_blanks};
+use crate::engine::{Check, Ending, Input, Outcome, Ruling, Start};
+use crate::input::case::{with_one_final_newline, without_trailing_blanks};
 use crate::program::{Job, Program};
 
 pub struct CheckerProgram {
@@ -39,7 +40,7 @@ enum Decision {
 impl Framing {
     fn of(self, output: &[u8]) -> Vec<u8> {
         match self {
-            Self::Terminated => [without_trailing_blanks(output), b"\n".to_vec()].concat(),
+            Self::Terminated => with_one_final_newline(output),
             Self::Trimmed => without_trailing_blanks(output),
             Self::AsPrinted => output.to_vec(),
         }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use crate::input::case::{BOM, with_one_final_newline};
+
 /// Drops a BOM, carriage returns and trailing blanks, which would hide numbers and widths.
 pub fn tidy(text: &[u8]) -> Vec<u8> {
-    let text = text.strip_prefix(crate::input::case::BOM).unwrap_or(text).trim_ascii_end();
-    let lines = text.split(|&byte| byte == b'\n');
-    lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect()
+    with_one_final_newline(text.strip_prefix(BOM).unwrap_or(text))
 }
 
 pub struct TextToken {
