@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -13,6 +13,7 @@ use super::job::{MB, in_megabytes};
 use super::language::Mode;
 use super::process::{Chamber, Launch};
 use super::{Diagnosis, Ending, Job, Limits, Outcome, Runner, crashed, explain, setup};
+use crate::engine::locked;
 
 /// A limit against which a few megabytes matter.
 const TIGHT_MEMORY: u64 = 16 * MB;
@@ -71,7 +72,7 @@ impl Program {
     /// One sentence for each fallback that has weakened a check so far. Those about the machine
     /// are the same for every program.
     pub fn notices(&self) -> Vec<String> {
-        self.0.notices.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.0.notices).clone()
     }
 
     pub(super) fn recipe(&self) -> &Recipe {
@@ -102,7 +103,7 @@ impl Program {
 
     /// Adds to the [`notices`](Self::notices).
     pub(super) fn notice(&self, sentence: String) {
-        let mut notices = self.0.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut notices = locked(&self.0.notices);
         if !notices.contains(&sentence) {
             notices.push(sentence);
         }
