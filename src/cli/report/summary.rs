@@ -143,7 +143,7 @@ impl Summary<'_> {
                 format!("all inputs of up to {}{numbers} agree", counted(listed.values, "value")),
             ));
         }
-        let ranges = self.ranges(if checks_answers { &tally.checked } else { &tally.run });
+        let ranges = self.ranges(tally.judged(checks_answers));
         rows.extend((!ranges.is_empty()).then(|| ("inputs", ranges.join("  "))));
         rows.extend(tally.answers.iter().map(|answers| ("answers", range(answers))));
         let not_reached = self.not_reached();
@@ -184,7 +184,7 @@ impl Summary<'_> {
     /// Such as "N above 22", where the judged cases stop short of the description's bounds.
     fn not_reached(&self) -> Vec<String> {
         let tally = &self.report.tally;
-        let judged = if self.built.checks_answers() { &tally.checked } else { &tally.run };
+        let judged = tally.judged(self.built.checks_answers());
         let Some(generator) = &self.built.task.generator else {
             let is_short = judged.largest() < tally.run.largest();
             return Vec::from_iter(

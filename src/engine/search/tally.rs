@@ -185,6 +185,11 @@ impl Tally {
         self.listed.is_finished && !self.listed.is_partial
     }
 
+    /// The inputs that a pass rests on.
+    pub fn judged(&self, checks_answers: bool) -> &Census {
+        if checks_answers { &self.checked } else { &self.run }
+    }
+
     /// What is missing for a pass, given how many cases were `asked` for and how large one may be.
     pub fn shortfall(
         &self,
@@ -195,7 +200,7 @@ impl Tally {
         if checks_answers && self.lacks_means {
             return Some(Shortfall::NeedsReference);
         }
-        let judged = if checks_answers { &self.checked } else { &self.run };
+        let judged = self.judged(checks_answers);
         // Of a handful of inputs, the last may be past any brute force.
         let is_exhausted =
             self.has_tried_every_input() && (!checks_answers || judged.count >= self.unjudged);
