@@ -51,6 +51,11 @@ pub trait Solver: Send {
         Ok(())
     }
 
+    /// Fails if `text`, which it is compared with, shows that its source was misread.
+    fn ensure_legible(&self, _text: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
     /// Looks for the reason why it goes wrong on `input`.
     fn diagnose(&mut self, _input: &Input, _time: Duration) -> Result<Option<Diagnosis>> {
         Ok(None)

@@ -69,6 +69,11 @@ impl Program {
         setup::fault(self, &Job::new(input, limits), outcome)
     }
 
+    /// Says what to do, if `text` shows that the source was read in the wrong encoding.
+    pub fn misreading(&self, text: &[u8]) -> Option<String> {
+        setup::misreading(self, text)
+    }
+
     /// One sentence for each fallback that has weakened a check so far. Those about the machine
     /// are the same for every program.
     pub fn notices(&self) -> Vec<String> {

@@ -80,6 +80,19 @@ int main(void) { printf("%c "#;
 }
 
 #[test]
+fn chinese_text_that_reads_as_korean_is_no_wrong_answer() {
+    let folder = Folder::with(&[("a.spec", "n in 1..2"), ("utf8.py", "print('否')")]);
+    // In CP949 these two bytes are a common syllable.
+    folder.write("gbk.py", b"print('\xb7\xf1')");
+    for programs in ["gbk.py --against utf8.py", "utf8.py --against gbk.py"] {
+        let command = format!("banrye stress a.spec {programs}");
+        assert_hindered(&folder, &command, &["gbk.py", "save the file as UTF-8"]);
+    }
+    folder.write("korean.py", "print('예')");
+    folder.expect(1, "banrye stress a.spec gbk.py --against korean.py");
+}
+
+#[test]
 fn a_build_is_renewed_when_a_header_that_a_macro_names_changes() {
     let source = r#"#include <stdio.h>
 #define SETTINGS "local/factor.h"

@@ -77,6 +77,7 @@ impl Judge<'_> {
         let original = if is_seen_once { Some(seen) } else { self.confirm(solution, seen)? };
         let Some(original) = original else { return Ok(Settled::Dismissed) };
         solution.ensure_set_up(&original.input, &original.outcome)?;
+        self.ensure_both_legible(solution, &original)?;
         if let Some(doubt) = self.doubt_before_shrinking(&original)? {
             return Ok(Settled::Disputed(Box::new(Dispute { finding: original, doubt })));
         }
@@ -115,6 +116,13 @@ impl Judge<'_> {
             is_unfinished,
             keeps_state,
         })))
+    }
+
+    fn ensure_both_legible(&mut self, solution: &dyn Solver, finding: &Finding) -> Result<()> {
+        let (input, answer) = (finding.input.text(), finding.answer.text().unwrap_or_default());
+        [input, answer].iter().try_for_each(|text| solution.ensure_legible(text))?;
+        let Some(reference) = self.reference() else { return Ok(()) };
+        [input, &finding.outcome.stdout].iter().try_for_each(|text| reference.ensure_legible(text))
     }
 
     /// What speaks against the reference, and why the solution fails. Each may need a build.

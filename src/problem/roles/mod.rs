@@ -79,6 +79,10 @@ impl Solver for SolverProgram {
             .map_or(Ok(()), |fault| Err(anyhow!(fault)))
     }
 
+    fn ensure_legible(&self, text: &[u8]) -> Result<()> {
+        self.program.misreading(text).map_or(Ok(()), |fault| Err(anyhow!(fault)))
+    }
+
     fn diagnose(&mut self, input: &Input, time: Duration) -> Result<Option<Diagnosis>> {
         self.program.explain(input.text(), Limits { time, ..self.limits })
     }

@@ -34,7 +34,7 @@ pub struct Recipe {
     pub text: String,
     /// The name under which the compiler, and so its messages, know the source.
     pub file: String,
-    saved: Vec<u8>,
+    pub saved: Vec<u8>,
     cache: Arc<Cache>,
 }
 

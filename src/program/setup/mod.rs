@@ -32,12 +32,22 @@ struct Hindrance {
 pub(super) fn fault(program: &Program, job: &Job, outcome: &Outcome) -> Result<Option<String>> {
     let said = String::from_utf8_lossy(&outcome.stderr_tail);
     let run = FailedRun { program, job, outcome, said };
-    let Some(Hindrance { cause, line, remedy }) = hindrance(&run)? else { return Ok(None) };
-    let cause = format!("{} {cause}", program.source().display());
-    Ok(Some(match line {
-        Some(_) => format!("{}\n{remedy}", Diagnosis::new(program, false, &cause, line)),
-        None => format!("{cause}\n{remedy}"),
-    }))
+    Ok(hindrance(&run)?.map(|hindrance| hindrance.message(program)))
+}
+
+pub(super) fn misreading(program: &Program, text: &[u8]) -> Option<String> {
+    encoding::contradicted(program.recipe(), text).map(|hindrance| hindrance.message(program))
+}
+
+impl Hindrance {
+    fn message(self, program: &Program) -> String {
+        let Self { cause, line, remedy } = self;
+        let cause = format!("{} {cause}", program.source().display());
+        match line {
+            Some(_) => format!("{}\n{remedy}", Diagnosis::new(program, false, &cause, line)),
+            None => format!("{cause}\n{remedy}"),
+        }
+    }
 }
 
 /// Those that need no further run come first.
