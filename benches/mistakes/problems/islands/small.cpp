@@ -1,0 +1,18 @@
+// A few small maps, about half land.
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+
+int main(int, char** argv) {
+    std::mt19937 rng(atoi(argv[1]));
+    auto between = [&](int lo, int hi) { return lo + int(rng() % (hi - lo + 1)); };
+
+    int tests = between(1, 10);
+    printf("%d\n", tests);
+    while (tests--) {
+        int n = between(1, 10), m = between(1, 10);
+        printf("%d %d\n", n, m);
+        for (int row = 1; row <= n; row++)
+            for (int col = 1; col <= m; col++) printf("%d%c", between(0, 1), col < m ? ' ' : '\n');
+    }
+}
