@@ -8,6 +8,8 @@ use serde::Deserialize;
 
 pub const CORRECT: &str = "correct.cpp";
 pub const BRUTE: &str = "brute.cpp";
+/// The generator that a contestant would write: a few small random values.
+pub const SMALL: &str = "small.cpp";
 
 /// A folder with an `input.spec`, a right solution and the mistakes that can be made in it.
 pub struct Problem {
@@ -25,21 +27,13 @@ pub enum Set {
     HeldOut,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Depth {
-    /// Shows among tiny inputs with tiny values.
-    Shallow,
-    /// Needs a large input, a particular shape or a coincidence.
-    Deep,
-}
-
 /// A wrong solution, stated as its difference from the right one.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mistake {
     pub name: String,
-    pub depth: Depth,
+    /// What an input needs to show it, such as `size` or `phases`.
+    pub kind: String,
     pub why: String,
     /// The reference's file, where it is not the right solution itself.
     pub against: Option<String>,
@@ -100,15 +94,6 @@ impl Mistake {
         }
         ensure!(source != correct, "the edits leave {CORRECT} as it is");
         Ok(source)
-    }
-}
-
-impl Depth {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Shallow => "shallow",
-            Self::Deep => "deep",
-        }
     }
 }
 

@@ -3,23 +3,25 @@
 //! ```text
 //! cargo bench --bench mistakes                      # all that are not held out
 //! cargo bench --bench mistakes -- maze --seeds 5    # one problem, from five seeds
+//! cargo bench --bench mistakes -- --baseline        # beside small random values
 //! cargo bench --bench mistakes -- --correct         # no false counterexamples
 //! ```
 //!
-//! Each folder under `problems/` holds an `input.spec`, a `correct.cpp` and six model-written
-//! mistakes, each stated as edits to that file and model-labelled shallow or deep. All were written
-//! before the search. One of each depth, drawn by lot, is in `held_out.toml`: do not read or run
-//! those while tuning. Where a mistake is tested against `brute.cpp`, the search has to make do
-//! with a reference that answers only small inputs.
+//! Each folder under `problems/` holds an `input.spec`, a `correct.cpp` and model-written mistakes,
+//! each stated as edits to that file and model-labelled with its kind. A third of them are in
+//! `held_out.toml`: do not read or run those while tuning. Where a mistake is tested against
+//! `brute.cpp`, the search has to make do with a reference that answers only small inputs.
 
 mod corpus;
 mod stress;
 mod tally;
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use corpus::{BRUTE, CORRECT, Depth, Mistake, Problem, Set};
+use corpus::{BRUTE, CORRECT, Mistake, Problem, SMALL, Set};
 use stress::{Report, Search, Subject};
 use tally::Tally;
 
@@ -32,7 +34,7 @@ struct Options {
     /// Run only those whose name, `problem/mistake`, contains this
     filter: Option<String>,
     /// Search from each of the seeds 1 to N
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 3)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     seeds: u64,
     /// The time allowed for each search
@@ -47,6 +49,9 @@ struct Options {
     /// Run the right solutions, and fail on any counterexample
     #[arg(long, group = "subjects")]
     correct: bool,
+    /// Also search with small random values, from the first seed
+    #[arg(long, conflicts_with = "correct")]
+    baseline: bool,
     /// Passed by `cargo bench`, and not by `cargo test`
     #[arg(long, hide = true)]
     bench: bool,
@@ -66,7 +71,7 @@ impl Options {
     }
 
     fn search(&self) -> Search {
-        Search { seconds: self.time }
+        Search { seconds: self.time, is_baseline: false }
     }
 }
 
@@ -88,6 +93,7 @@ fn subject(problem: &Problem, name: &str, source: String, reference: &str) -> Su
         source,
         spec: problem.folder.join("input.spec"),
         reference: problem.folder.join(reference),
+        small_generator: problem.folder.join(SMALL),
     }
 }
 
@@ -115,7 +121,7 @@ fn attempt(search: &Search, subject: &Subject, seed: u64) -> Result<Report> {
 }
 
 fn print_row(name: &str, label: &str, result: &str) {
-    println!("{name:NAME_WIDTH$} {label:8} {result}");
+    println!("{name:NAME_WIDTH$} {label:12} {result}");
 }
 
 /// The results for one mistake, over all seeds.
@@ -123,6 +129,7 @@ struct Row {
     name: String,
     mistake: Mistake,
     tally: Tally,
+    baseline: Tally,
 }
 
 fn measure(problems: &[Problem], options: &Options) -> Result<()> {
@@ -131,20 +138,26 @@ fn measure(problems: &[Problem], options: &Options) -> Result<()> {
     ensure!(!solutions.is_empty(), "no mistake matches the filter");
     let search = options.search();
 
-    print_row("mistake", "depth", "found");
+    print_row("mistake", "kind", "found");
     let mut rows = Vec::new();
     for (subject, mistake) in solutions {
         let mut tally = Tally::default();
         for seed in 1..=options.seeds {
             tally.record(&search, &attempt(&search, &subject, seed));
         }
-        print_row(&subject.name, mistake.depth.name(), &tally.cell());
-        rows.push(Row { name: subject.name, mistake, tally });
+        let (mut baseline, mut result) = (Tally::default(), tally.cell());
+        if options.baseline {
+            let small = Search { is_baseline: true, ..search };
+            baseline.record(&small, &attempt(&small, &subject, 1));
+            result = format!("{result:28} baseline {}", baseline.cell());
+        }
+        print_row(&subject.name, &mistake.kind, &result);
+        rows.push(Row { name: subject.name, mistake, tally, baseline });
     }
 
     print_misses(&rows, &search);
     print_totals(&rows);
-    let errors: usize = rows.iter().map(|row| row.tally.errors).sum();
+    let errors: usize = rows.iter().map(|row| row.tally.errors + row.baseline.errors).sum();
     ensure!(errors == 0, "searches that could not run: {errors}");
     Ok(())
 }
@@ -160,15 +173,16 @@ fn print_misses(rows: &[Row], search: &Search) {
 }
 
 fn print_totals(rows: &[Row]) {
-    println!("\n{:10}{}", "", Tally::HEADINGS);
-    for depth in [Some(Depth::Shallow), Some(Depth::Deep), None] {
-        let mut total = Tally::default();
-        for row in rows.iter().filter(|row| depth.is_none_or(|d| d == row.mistake.depth)) {
-            total.merge(&row.tally);
-        }
-        if total.runs() > 0 {
-            println!("  {:8}{}", depth.map_or("all", Depth::name), total.totals());
-        }
+    let (mut kinds, mut all, mut baseline) = (BTreeMap::new(), Tally::default(), Tally::default());
+    for row in rows {
+        kinds.entry(row.mistake.kind.as_str()).or_insert_with(Tally::default).merge(&row.tally);
+        all.merge(&row.tally);
+        baseline.merge(&row.baseline);
+    }
+    println!("\n{:14}{}", "", Tally::HEADINGS);
+    let totals = kinds.into_iter().chain([("all", all), ("baseline", baseline)]);
+    for (name, total) in totals.filter(|(_, total)| total.runs() > 0) {
+        println!("  {name:12}{}", total.totals());
     }
 }
 

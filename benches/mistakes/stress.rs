@@ -13,11 +13,15 @@ pub struct Subject {
     pub source: String,
     pub spec: PathBuf,
     pub reference: PathBuf,
+    pub small_generator: PathBuf,
 }
 
 /// A search with a limit on its time.
+#[derive(Clone, Copy)]
 pub struct Search {
     pub seconds: f64,
+    /// Whether it runs only the small generator's cases, and no checked build.
+    pub is_baseline: bool,
 }
 
 /// What `banrye stress --json` prints, as far as it matters here.
@@ -47,6 +51,9 @@ impl Search {
         let banrye = env!("CARGO_BIN_EXE_banrye");
         let mut command = Command::new(banrye);
         command.arg("stress").arg(&subject.spec).arg(&solution);
+        if self.is_baseline {
+            command.arg("--generator").arg(&subject.small_generator).arg("--no-sanitize");
+        }
         command.arg("--against").arg(&subject.reference);
         command.args(["--json", "--seed", &seed.to_string()]);
         command.args(["--time", &self.seconds.to_string(), "--shrink-time", "0"]);
@@ -67,9 +74,10 @@ impl Search {
     }
 
     /// The time to find, if a counterexample came within the time allowed. A run that began in
-    /// time can end after it, and that is a miss.
+    /// time can end after it, and that is a miss. Undefined behaviour is found in time, but
+    /// reported only once nothing worse has come.
     pub fn time_to_find(&self, report: &Report) -> Option<f64> {
-        (report.counterexample.is_some() && report.seconds <= self.seconds)
-            .then_some(report.seconds)
+        let is_in_time = report.seconds <= self.seconds || report.verdict == "UB";
+        (report.counterexample.is_some() && is_in_time).then_some(report.seconds)
     }
 }
