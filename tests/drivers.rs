@@ -200,6 +200,21 @@ fn a_description_with_no_case_names_the_condition_in_the_way() {
 }
 
 #[test]
+fn the_mutator_turns_a_fuzzers_input_into_the_text_of_a_case_near_it() {
+    let problem = Problem::new("near", "N in 1..50\nA[N] in 0..1e9", |_| 0, |_| 0);
+    let parent = b"4\n111111 222222 333333 444444\n";
+    assert_eq!(problem.generate(parent).unwrap().to_string().as_bytes(), parent);
+    let is_near = |&seed: &u32| {
+        let mut data = parent.to_vec();
+        data.resize(200, 0);
+        let size = problem.mutate(&mut data, parent.len(), 200, seed);
+        let Ok(child) = problem.description().read(&data[..size]) else { return false };
+        data[..size] != parent[..] && child.ints("A").iter().any(|a| a % 111_111 == 0 && *a > 0)
+    };
+    assert!((0..200).filter(is_near).count() > 120);
+}
+
+#[test]
 fn a_description_with_no_case_fails_under_quickcheck_and_the_fuzz_body() {
     let folder = tempfile::tempdir().unwrap();
     let problem = identity(folder.path()).only("n * n = 2");

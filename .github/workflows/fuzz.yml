@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [cheese, garden, inversions, input, description]
+        target: [cheese, garden, inversions, segment_tree, input, description]
     env:
       TARGET: ${{ matrix.target }}
     steps:

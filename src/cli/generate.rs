@@ -132,6 +132,6 @@ pub fn write_test(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()
 
 fn decode(task: &Task, artifact: &Path) -> Result<Vec<u8>> {
     let generator = task.generator.as_ref().context("--bytes needs a description")?;
-    let case = generator.any(arbitrary::Unstructured::new(&read_file(artifact)?));
-    Ok(case.ok().with_context(|| format!("the generator discards {}", shown(artifact)))?.to_bytes())
+    let case = generator.decode(&read_file(artifact)?);
+    Ok(case.with_context(|| format!("the generator discards {}", shown(artifact)))?.to_bytes())
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
+use crate::engine::Inspecting;
 use crate::engine::compare::{Spacing, Unordered};
 use crate::engine::search::{Settings, Shard};
 use crate::problem::{Overrides, Task};
@@ -71,9 +72,12 @@ pub struct RunOptions {
     /// Start a new process for every case
     #[arg(long)]
     cold: bool,
-    /// Run the solution with sanitizers, to catch undefined behaviour that prints the right answer
+    /// Check every case for undefined behaviour, not only a share of them
     #[arg(long)]
     sanitize: bool,
+    /// Do not look for undefined behaviour
+    #[arg(long, conflicts_with = "sanitize")]
+    no_sanitize: bool,
     /// How many workers [default: every core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -161,7 +165,11 @@ impl ProblemOptions {
             memory_limit: run.memory_limit.map(|megabytes| megabytes * MB),
             fixtures: run.fixtures.clone(),
             cold: run.cold,
-            sanitize: run.sanitize,
+            inspecting: match (run.sanitize, run.no_sanitize) {
+                (true, _) => Inspecting::Always,
+                (_, true) => Inspecting::Never,
+                _ => Inspecting::Sometimes,
+            },
         };
         Task::open(&self.problem, overrides)
     }
@@ -207,6 +215,7 @@ impl ProblemOptions {
             ("--ignore-case", self.ignore_case),
             ("--trust-reference", self.trust_reference),
             ("--sanitize", run.sanitize),
+            ("--no-sanitize", run.no_sanitize),
         ];
         let switches = switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name);
         words.extend(switches.chain(more).map(OsString::from));

@@ -10,7 +10,7 @@ use super::output::{self, WARN, say};
 use super::report::{self, Delivery};
 use super::workshop::Workshop;
 use crate::engine::settle::{Diligence, Settled};
-use crate::engine::{Ask, Judge, Judgement, Setup, Start, Terms, Unjudged};
+use crate::engine::{Ask, Inspecting, Judge, Judgement, Setup, Start, Terms, Unjudged};
 use crate::problem::Needs;
 
 /// What the reference gets for an input that the user has chosen.
@@ -58,7 +58,8 @@ impl Shrink {
         // The samples come first here too: they catch most wrong references.
         shop.stored(&engine)?;
 
-        let terms = Terms::new(Start::Cold, Ask::Within(PATIENCE));
+        let inspects = engine.inspecting != Inspecting::Never;
+        let terms = Terms { inspects, ..Terms::new(Start::Cold, Ask::Within(PATIENCE)) };
         let diligence = Diligence {
             shrink_time: self.shrink.shrink_time,
             seed: 0,

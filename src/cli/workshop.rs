@@ -41,7 +41,8 @@ impl Workshop {
 
     pub fn engine(&self) -> Engine<'_> {
         let engine = Engine::new(&self.built, self, self.task.generator.as_ref());
-        engine.trusting(self.task.overrides.trusts_reference)
+        let overrides = &self.task.overrides;
+        engine.trusting(overrides.trusts_reference).inspecting(overrides.inspecting)
     }
 
     pub fn ensure_something_to_run(&self, stored: &[Test]) -> Result<()> {
@@ -89,6 +90,7 @@ fn observe(progress: &Spinner, stage: Stage) {
             interrupt::allow_a_moment(true);
             progress.say(|| format!("shrinking: {} values so far", input.size()));
         }
+        Stage::Inspecting => progress.say(|| "looking for undefined behaviour".to_owned()),
         Stage::Explaining => progress.say(|| "looking for the cause".to_owned()),
         Stage::Settled => interrupt::allow_a_moment(false),
     }
@@ -114,6 +116,7 @@ impl Clock for Workshop {
 
 impl Drop for Workshop {
     fn drop(&mut self) {
+        self.stop_building();
         self.progress.finish();
         self.notices().iter().for_each(warn);
     }

@@ -35,7 +35,7 @@ pub struct History {
     pub hangs: bool,
     pub walls: Vec<Wall>,
     /// The passed cases that no other is larger than.
-    frontier: Vec<Footprint>,
+    frontier: Vec<Input>,
     /// By the binary digits of a case's size: the most that an answer took beyond the fixed cost.
     slowest: Vec<Duration>,
     pub refusals: u64,
@@ -63,7 +63,12 @@ impl History {
 
     /// Whether a case at least as large has passed.
     pub fn has_passed(&self, footprint: Footprint) -> bool {
-        self.frontier.iter().any(|&passed| footprint.is_within(passed))
+        self.frontier.iter().any(|passed| footprint.is_within(passed.footprint()))
+    }
+
+    /// The passed cases that no other is larger than, latest first.
+    pub fn largest_passed(&self) -> Vec<Input> {
+        self.frontier.iter().rev().cloned().collect()
     }
 
     /// The most that an answer for a case of about this size, or less, has taken.
@@ -101,11 +106,12 @@ impl History {
     }
 
     /// Only an answer that the solution shares counts as reached: any other may be nonsense.
-    pub fn note_pass(&mut self, footprint: Footprint, is_silent: bool) {
+    pub fn note_pass(&mut self, input: &Input, is_silent: bool) {
+        let footprint = input.footprint();
         self.silence_can_be_right |= is_silent;
         if !self.has_passed(footprint) {
-            self.frontier.retain(|passed| !passed.is_within(footprint));
-            self.frontier.push(footprint);
+            self.frontier.retain(|passed| !passed.footprint().is_within(footprint));
+            self.frontier.push(input.clone());
             let took = self.slowest_up_to(footprint);
             let passed = self.walls.extract_if(.., |wall| wall.footprint.is_within(footprint));
             self.hangs |= passed.filter(|wall| wall.outlasted > 16 * took + HANG).count() > 0;

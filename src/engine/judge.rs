@@ -35,11 +35,13 @@ pub struct Terms<'a> {
     pub time_limit: Option<Duration>,
     /// Whether the solution runs even with no answer, for crashes and limits.
     pub runs_alone: bool,
+    /// Whether the checked build runs too, if nothing else is wrong.
+    pub inspects: bool,
 }
 
 impl<'a> Terms<'a> {
     pub fn new(start: Start, ask: Ask<'a>) -> Self {
-        Self { start, ask, time_limit: None, runs_alone: true }
+        Self { start, ask, time_limit: None, runs_alone: true, inspects: false }
     }
 }
 
@@ -77,8 +79,47 @@ impl<'a> Judge<'a> {
             Ask::Within(patience) => self.answer(input, patience, start)?,
             Ask::Never => Answer::Missing(Unjudged::TooSlow),
         };
-        if let Answer::Missing(why @ (Unjudged::TooSlow | Unjudged::Refused(_))) = &answer
-            && (!terms.runs_alone || self.engine.history().excuses_crash(&answer))
+        let mut judgement = self.hold_to(solution, input, &answer, terms)?;
+        let is_strict = self.engine.inspecting == Inspecting::Always;
+        let inspects = is_strict || (terms.inspects && solution.checks() == Checks::Undefined);
+        if inspects
+            && judgement.ran_cleanly()
+            && let Some(outcome) = judgement.outcome_mut()
+        {
+            let request = Request::to_inspect(start, solution.time_limit());
+            let faults = self.inspect(solution, input, outcome, request)?;
+            let counts = |fault: Fault| fault.is_undefined() || (is_strict && fault == Fault::Wrap);
+            if faults.iter().any(|found| counts(found.fault)) {
+                return Ok(Judgement::Fails(Box::new(Finding::undefined(input, answer, outcome))));
+            }
+        }
+        Ok(judgement)
+    }
+
+    /// The faults that the checked build has on an input. Its trace goes into the usual `outcome`.
+    pub fn inspect(
+        &mut self,
+        solution: &mut dyn Solver,
+        input: &Input,
+        outcome: &mut Outcome,
+        request: Request,
+    ) -> Result<Vec<Diagnosis>> {
+        let Inspection { faults, trace } = solution.inspect(input, outcome.printed(), request)?;
+        outcome.trace = trace.map(Box::new);
+        Ok(faults)
+    }
+
+    /// Runs the solution as a judge would.
+    fn hold_to(
+        &mut self,
+        solution: &mut dyn Solver,
+        input: &Input,
+        answer: &Answer,
+        terms: Terms,
+    ) -> Result<Judgement> {
+        let start = terms.start;
+        if let Answer::Missing(why @ (Unjudged::TooSlow | Unjudged::Refused(_))) = answer
+            && (!terms.runs_alone || self.engine.history().excuses_crash(answer))
         {
             return Ok(Judgement::NotJudged(why.clone(), None));
         }
@@ -91,31 +132,31 @@ impl<'a> Judge<'a> {
             Ending::TimeLimit => (Verdict::TimeLimit, None),
             Ending::MemoryLimit => (Verdict::MemoryLimit, None),
             Ending::OutputLimit => (Verdict::OutputLimit, None),
-            Ending::Success => match self.check(input, &answer, &outcome.stdout, start)? {
+            Ending::Success => match self.check(input, answer, &outcome.stdout, start)? {
                 Ruling::Wrong(remark) => (Verdict::WrongAnswer, remark),
                 Ruling::WrongLayout => (Verdict::PresentationError, None),
                 Ruling::Right => {
-                    if let Answer::Computed(_, effort) = answer {
+                    if let Answer::Computed(_, effort) = *answer {
                         if let Some(doubt) = self.agrees_by_chance(input, effort)? {
                             return Ok(Judgement::NotJudged(
                                 Unjudged::Doubted(doubt),
                                 Some(outcome),
                             ));
                         }
-                        self.engine.history().note_pass(input.footprint(), answer.is_silent());
+                        self.engine.history().note_pass(input, answer.is_silent());
                     }
                     return Ok(Judgement::Passes(outcome));
                 }
                 Ruling::NeedsAnswer => {
                     let why = match answer {
-                        Answer::Missing(why) => why,
+                        Answer::Missing(why) => why.clone(),
                         _ => Unjudged::NothingToCheckBy,
                     };
                     return Ok(Judgement::NotJudged(why, Some(outcome)));
                 }
             },
         };
-        let input = input.clone();
+        let (input, answer) = (input.clone(), answer.clone());
         Ok(Judgement::Fails(Box::new(Finding { input, answer, verdict, outcome, remark })))
     }
 

@@ -13,12 +13,31 @@ pub enum Judgement {
 }
 
 impl Judgement {
+    /// Whether the validator or the reference turned the input down.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::NotJudged(Unjudged::Invalid(_) | Unjudged::Refused(_), _))
+    }
+
     pub fn outcome(&self) -> Option<&Outcome> {
         match self {
             Self::Passes(outcome) => Some(outcome),
             Self::Fails(finding) => Some(&finding.outcome),
             Self::NotJudged(_, outcome) => outcome.as_ref(),
         }
+    }
+
+    pub fn outcome_mut(&mut self) -> Option<&mut Outcome> {
+        match self {
+            Self::Passes(outcome) => Some(outcome),
+            Self::Fails(finding) => Some(&mut finding.outcome),
+            Self::NotJudged(_, outcome) => outcome.as_mut(),
+        }
+    }
+
+    /// Whether the solution ran to its end, and nothing speaks against it or against the input.
+    pub fn ran_cleanly(&self) -> bool {
+        use Unjudged::{NothingToCheckBy, TooSlow};
+        matches!(self, Self::Passes(_) | Self::NotJudged(TooSlow | NothingToCheckBy, Some(_)))
     }
 
     pub fn into_finding(self) -> Option<Finding> {
@@ -97,6 +116,13 @@ pub struct Finding {
     pub remark: Option<String>,
 }
 
+impl Finding {
+    pub fn undefined(input: &Input, answer: Answer, outcome: &Outcome) -> Self {
+        let (input, outcome) = (input.clone(), outcome.clone());
+        Self { input, answer, verdict: Verdict::Undefined, outcome, remark: None }
+    }
+}
+
 /// How a solution fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -109,9 +135,16 @@ pub enum Verdict {
     OutputLimit,
     /// It fails only on some cold runs of one input.
     Flaky,
+    /// It does what its language forbids, though nothing else is known to be wrong.
+    Undefined,
 }
 
 impl Verdict {
+    /// Whether a search goes on for something worse.
+    pub fn is_lesser(self) -> bool {
+        matches!(self, Self::PresentationError | Self::Undefined)
+    }
+
     /// A judge's abbreviation.
     pub fn code(self) -> &'static str {
         self.names().0
@@ -129,6 +162,7 @@ impl Verdict {
             Self::TimeLimit => ("TLE", "Time limit exceeded"),
             Self::MemoryLimit => ("MLE", "Memory limit exceeded"),
             Self::OutputLimit => ("OLE", "Output limit exceeded"),
+            Self::Undefined => ("UB", "Undefined behaviour"),
             Self::Flaky => ("FLAKY", "Fails on some runs only"),
         }
     }

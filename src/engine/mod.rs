@@ -12,6 +12,7 @@ pub mod fixture;
 pub mod grade;
 mod history;
 mod input;
+mod inspection;
 mod judge;
 mod judgement;
 mod outcome;
@@ -30,9 +31,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use history::History;
 pub use input::{Extremes, Footprint, Input};
+pub use inspection::{Checks, Diagnosis, Fault, Inspecting, Inspection, Trace};
 pub use judge::{Ask, Judge, Terms};
 pub use judgement::{Answer, Finding, Judgement, Unjudged, Verdict};
-pub use outcome::{Diagnosis, Ending, Outcome};
+pub use outcome::{Ending, Outcome};
 pub use seams::*;
 pub use trust::Doubt;
 
@@ -46,6 +48,7 @@ pub struct Engine<'a> {
     pub generator: Option<&'a Generator>,
     /// Believes the reference, whatever speaks against it.
     trusts_reference: bool,
+    pub inspecting: Inspecting,
     history: Mutex<History>,
 }
 
@@ -55,11 +58,16 @@ impl<'a> Engine<'a> {
         clock: &'a dyn Clock,
         generator: Option<&'a Generator>,
     ) -> Self {
-        Self { setup, clock, generator, trusts_reference: false, history: Mutex::default() }
+        let (inspecting, history) = Default::default();
+        Self { setup, clock, generator, trusts_reference: false, inspecting, history }
     }
 
     pub fn trusting(self, trusts_reference: bool) -> Self {
         Self { trusts_reference, ..self }
+    }
+
+    pub fn inspecting(self, inspecting: Inspecting) -> Self {
+        Self { inspecting, ..self }
     }
 
     fn history(&self) -> MutexGuard<'_, History> {

@@ -1,10 +1,10 @@
 //! What one run of a solver did.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use super::display::{printable, shown};
+use super::Trace;
+use super::display::printable;
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -19,12 +19,19 @@ pub struct Outcome {
     pub memory: Option<u64>,
     /// Whether nothing was left from an earlier run, as in a new process.
     pub cold: bool,
+    /// Of the checked build on the same input, if that has run.
+    pub trace: Option<Box<Trace>>,
 }
 
 impl Outcome {
     /// Whether a judge could not tell the two runs apart.
     pub fn agrees_with(&self, other: &Self) -> bool {
         self.ending == other.ending && self.stdout == other.stdout
+    }
+
+    /// The output of a run that came to its end.
+    pub fn printed(&self) -> Option<&[u8]> {
+        (self.ending == Ending::Success).then_some(&self.stdout)
     }
 
     /// The end of standard error, fit for a terminal.
@@ -88,26 +95,18 @@ impl fmt::Display for Ending {
     }
 }
 
-/// Why a program goes wrong on one input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnosis {
-    /// Whether the program did what its language forbids, such as an access out of bounds or an
-    /// overflow, so that its output means nothing. Otherwise this is a hint.
-    pub undefined: bool,
-    /// What happened, in one line.
-    pub cause: String,
-    /// The program's source file.
-    pub file: PathBuf,
-    /// The number and the text of the line where it happened.
-    pub line: Option<(usize, String)>,
-}
-
-impl fmt::Display for Diagnosis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (cause, file) = (&self.cause, shown(&self.file));
-        match &self.line {
-            Some((number, text)) => write!(f, "{cause}\n  at {file}:{number}: {text}"),
-            None => write!(f, "{cause}\n  in {file}"),
+#[cfg(test)]
+impl Outcome {
+    /// A warm run that took no time.
+    pub fn printing(output: &str) -> Self {
+        Self {
+            ending: Ending::Success,
+            stdout: output.into(),
+            stderr_tail: Vec::new(),
+            time: Duration::ZERO,
+            memory: None,
+            cold: false,
+            trace: None,
         }
     }
 }

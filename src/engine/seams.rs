@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::compare::Comparison;
 use super::sources::Source;
-use super::{Diagnosis, Input, Outcome};
+use super::{Checks, Input, Inspection, Outcome};
 
 /// How a run begins.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,13 @@ pub struct Request {
     pub time: Duration,
     /// The length of a right output, if that is known.
     pub answer_bytes: Option<usize>,
+}
+
+impl Request {
+    /// For a checked run of what a usual build may take `time` for.
+    pub fn to_inspect(start: Start, time: Duration) -> Self {
+        Self { start, time: 5 * time + Duration::from_secs(1), answer_bytes: None }
+    }
 }
 
 /// A solution or a reference, as one worker runs it.
@@ -56,9 +63,23 @@ pub trait Solver: Send {
         Ok(())
     }
 
-    /// Looks for the reason why it goes wrong on `input`.
-    fn diagnose(&mut self, _input: &Input, _time: Duration) -> Result<Option<Diagnosis>> {
-        Ok(None)
+    /// The larger numbers that its source spells out.
+    fn constants(&self) -> Vec<i64> {
+        Vec::new()
+    }
+
+    fn checks(&self) -> Checks {
+        Checks::None
+    }
+
+    /// Whether [`inspect`](Self::inspect) would not have to wait for a build. Asking starts that.
+    fn is_ready_to_inspect(&self) -> bool {
+        true
+    }
+
+    /// Runs its checked build, given what a usual run `printed` if that ran to its end.
+    fn inspect(&mut self, _: &Input, _printed: Option<&[u8]>, _: Request) -> Result<Inspection> {
+        Ok(Inspection::default())
     }
 }
 
@@ -137,6 +158,8 @@ pub enum Stage<'a> {
     },
     /// This is the smallest failing input so far. It is worth keeping until `Settled`.
     Failing(&'a Input),
+    /// The search is over, but for the checked runs.
+    Inspecting,
     Explaining,
     Settled,
 }

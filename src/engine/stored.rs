@@ -105,7 +105,7 @@ impl<'l, 'a> Loader<'l, 'a> {
             if provenance == Provenance::Fixture {
                 return Ok(Ok(Test { name, input, answer: computed }));
             }
-            self.judge.engine.history().note_pass(input.footprint(), computed.is_silent());
+            self.judge.engine.history().note_pass(&input, computed.is_silent());
         } else if self.judge.is_sound(&input, *effort)? {
             let stored = recorded.text().unwrap_or_default();
             if provenance != Provenance::Sample {

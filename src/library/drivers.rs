@@ -1,16 +1,12 @@
-//! A seeded test, a quickcheck property and a fuzz target.
+//! A seeded test and a quickcheck property.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, mpsc};
 
-use arbitrary::Unstructured;
 use quickcheck::{Arbitrary, Gen, TestResult, Testable};
 
-use super::session::Session;
-use super::watchdog::{self, Silence, Watchdog};
+use super::fuzz::Target;
 use super::{Failure, Problem};
-use crate::engine::Input;
-use crate::input::case::Case;
 
 /// Handing one case to a watched thread costs more than the case, so quickcheck's are run this
 /// many at a time. It is quickcheck's usual number of tests.
@@ -21,8 +17,7 @@ const BATCH: u64 = 100;
 pub(super) struct Memory {
     /// Cases that have passed, and that quickcheck has not been told of yet.
     passed_ahead: AtomicU64,
-    /// The fuzz target's watchdog. It leaves when the sender is dropped.
-    guard: OnceLock<(Arc<Watchdog>, mpsc::Sender<()>)>,
+    pub target: OnceLock<Box<Target>>,
 }
 
 /// A copy may be given another solution, so it starts afresh.
@@ -33,11 +28,6 @@ impl Clone for Memory {
 }
 
 impl Problem {
-    /// The case that some bytes stand for, or `None` if they are discarded.
-    pub fn generate(&self, bytes: &[u8]) -> Option<Case> {
-        self.generator.any(Unstructured::new(bytes)).ok()
-    }
-
     /// Compares the solvers on `cases` different cases, or on all if there are fewer, and returns
     /// how many more were discarded.
     pub fn search(&self, seed: u64, cases: u64) -> Result<u64, Failure> {
@@ -54,41 +44,6 @@ impl Problem {
         if let Err(failure) = self.replay().and_then(|_| self.search(seed, cases)) {
             panic!("{failure}\n(seed {seed})");
         }
-    }
-
-    /// The body of a `fuzz_target!`.
-    ///
-    /// # Panics
-    ///
-    /// With the report, once a disagreement has been shrunk and saved, or if the description gives
-    /// no case. A solver that exceeds the time limit cannot be unwound, so that aborts the process.
-    pub fn fuzz(&self, bytes: &[u8]) {
-        let (watchdog, _) = self.memory.guard.get_or_init(|| self.start_fuzzing());
-        let Some(case) = self.generate(bytes) else { return };
-        if let Err(failure) =
-            Session::new(self, watchdog).check(&Input::parsed(case, &self.generator))
-        {
-            panic!("{failure}");
-        }
-    }
-
-    fn start_fuzzing(&self) -> (Arc<Watchdog>, mpsc::Sender<()>) {
-        // A fuzzer would try for ever to get a case out of a description that has none.
-        let idle = self.clone().solution(|_| "");
-        if let Err(failure) = (Self { reference: idle.solution.clone(), ..idle }).search(0, 1) {
-            panic!("{failure}");
-        }
-        let (watchdog, (sender, receiver)) = (Watchdog::new(), mpsc::channel());
-        watchdog.adopt_this_thread();
-        let (problem, inner) = (self.clone(), watchdog.clone());
-        let guard = watchdog::spawn(move || {
-            if let Err(Silence::Hung(input)) = inner.wait_for::<()>(&receiver, problem.time_limit) {
-                eprintln!("{}", problem.after_hang(&inner, input));
-                std::process::abort();
-            }
-        });
-        guard.expect("a thread for the time limit");
-        (watchdog, sender)
     }
 }
 

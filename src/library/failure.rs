@@ -32,10 +32,12 @@ pub struct Counterexample {
     pub actual: Result<String, String>,
     /// The `.in` file that holds it.
     pub fixture: PathBuf,
+    /// Whether shrinking ran out of time, so that a smaller case may fail too.
+    pub is_cut_short: bool,
 }
 
 impl Failure {
-    pub(super) fn found(finding: Finding, fixture: PathBuf) -> Self {
+    pub(super) fn found(finding: Finding, fixture: PathBuf, is_cut_short: bool) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let actual = match finding.outcome.ending {
             Ending::Success => Ok(text(&finding.outcome.stdout)),
@@ -44,7 +46,13 @@ impl Failure {
         };
         let case = finding.input.case().expect("a problem has a description").clone();
         let expected = text(finding.answer.text().unwrap_or_default());
-        Self::Counterexample(Box::new(Counterexample { case, expected, actual, fixture }))
+        Self::Counterexample(Box::new(Counterexample {
+            case,
+            expected,
+            actual,
+            fixture,
+            is_cut_short,
+        }))
     }
 
     pub(super) fn refused(input: &Input, how: &str) -> Self {
@@ -83,6 +91,9 @@ impl fmt::Display for Counterexample {
         match &self.actual {
             Ok(actual) => writeln!(f, "got:\n{}", shown(actual))?,
             Err(panic) => writeln!(f, "the solution {}", shown(panic))?,
+        }
+        if self.is_cut_short {
+            writeln!(f, "shrinking was cut short, so a smaller case may fail too")?;
         }
         write!(f, "saved as {}, which `Problem::test` replays", self.fixture.display())
     }

@@ -2,6 +2,7 @@
 
 mod drivers;
 mod failure;
+mod fuzz;
 mod session;
 mod solver;
 mod unwind;

@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use super::watchdog::{self, Silence, Watchdog};
 use super::{Failure, Problem, RustSolver};
 use crate::engine::search::{Conclusion, Search, Settings, Shard};
-use crate::engine::settle::{Diligence, Settled};
+use crate::engine::settle::{Conviction, Diligence, Settled};
 use crate::engine::sources::Strategy;
 use crate::engine::stored::{Loader, Provenance};
 use crate::engine::*;
@@ -87,7 +87,7 @@ impl<'a> Session<'a> {
         let (engine, solution) = (self.engine(), || self.solver(&self.problem.solution));
         let report = Search::new(&engine, &solution, settings).run(&[])?;
         match (report.conclusion, engine.refusals()) {
-            (Conclusion::Counterexample(found), _) => Err(self.keep(found.finding)),
+            (Conclusion::Counterexample(found), _) => Err(self.keep(*found)),
             (Conclusion::Disputed(dispute), _) => Err(Failure::disputed(&dispute)),
             (_, Some((input, how, _))) => Err(Failure::refused(&input, &how)),
             (Conclusion::Passed, _) => Ok(report.tally.discarded),
@@ -111,7 +111,7 @@ impl<'a> Session<'a> {
         let diligence =
             Diligence { shrink_time: SHRINK_TIME, seed: 0, explains: false, known_to_pass: 0 };
         match judge.settle(&mut *solution, seen, diligence)? {
-            Settled::Convicted(found) => Err(self.keep(found.finding)),
+            Settled::Convicted(found) => Err(self.keep(*found)),
             Settled::Disputed(dispute) => Err(Failure::disputed(&dispute)),
             Settled::Cleared | Settled::Dismissed => Ok(()),
         }
@@ -134,7 +134,7 @@ impl<'a> Session<'a> {
                 Terms::new(Start::Warm, Ask::Known(&test.answer)),
             )?;
             if let Some(finding) = Self::finding(&test.input, judgement)? {
-                return Err(Failure::found(finding, fixture.input.clone()));
+                return Err(Failure::found(finding, fixture.input.clone(), false));
             }
         }
         Ok(fixtures.len())
@@ -152,9 +152,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn keep(&self, finding: Finding) -> Failure {
+    fn keep(&self, Conviction { finding, is_unfinished, .. }: Conviction) -> Failure {
         match self.problem.store().save(finding.input.text(), finding.answer.text()) {
-            Ok(fixture) => Failure::found(finding, fixture),
+            Ok(fixture) => Failure::found(finding, fixture, is_unfinished),
             Err(error) => anyhow!(
                 "{error}\nso this is not saved: the solution fails {}",
                 finding.input.quoted()

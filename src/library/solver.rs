@@ -38,9 +38,13 @@ impl RustSolver {
         Self(Arc::new(move |case| solver(case).to_string()))
     }
 
+    pub fn call_unguarded(&self, case: &Case) -> String {
+        self.0(case)
+    }
+
     /// The answer with a final newline, or the message of the panic.
     pub fn call(&self, case: &Case) -> Result<String, String> {
-        let mut answer = unwind::catch(|| self.0(case))?;
+        let mut answer = unwind::catch(|| self.call_unguarded(case))?;
         answer.extend((!answer.ends_with('\n')).then_some('\n'));
         Ok(answer)
     }
@@ -90,7 +94,15 @@ impl Solver for Caller {
             None => (Ending::TimeLimit, String::new(), String::new()),
         };
         let (stdout, stderr_tail) = (stdout.into(), stderr.into());
-        Ok(Outcome { ending, stdout, stderr_tail, time: began.elapsed(), memory: None, cold: true })
+        Ok(Outcome {
+            ending,
+            stdout,
+            stderr_tail,
+            time: began.elapsed(),
+            memory: None,
+            cold: true,
+            trace: None,
+        })
     }
 
     fn can_start_cold(&self) -> bool {

@@ -10,9 +10,9 @@ use super::roles::{self, CheckerProgram, GeneratorProgram, SolverProgram, Valida
 use crate::engine::compare::{Comparison, Spacing};
 use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
-use crate::engine::{Check, Setup, Solver, Stage, Validator, parallel};
+use crate::engine::{Check, Checks, Inspecting, Setup, Solver, Stage, Validator, parallel};
 use crate::library::RustSolver;
-use crate::program::{BuildOptions, Limits, Program, Toolchains};
+use crate::program::{self, BuildOptions, Limits, Program, Toolchains};
 
 /// A solution or a reference.
 #[derive(Clone)]
@@ -78,11 +78,10 @@ impl Task {
         let all = groups.concat();
         let needs_toolchains = !all.is_empty() || self.overrides.site.is_some();
         let toolchains = needs_toolchains.then(|| self.toolchains()).transpose()?;
-        let build = |toolchains, index: usize| {
-            self.build_one(toolchains, all[index], index < solutions.len())
-        };
         let built = toolchains.iter().flat_map(|toolchains| {
-            parallel::map(all.len(), parallel::cores(), |index| build(toolchains, index))
+            parallel::map(all.len(), parallel::cores(), |index| {
+                self.build_one(toolchains, all[index])
+            })
         });
         let mut built = built.collect::<Vec<_>>().into_iter();
         let [solutions, rest @ ..] =
@@ -115,16 +114,10 @@ impl Task {
         }
     }
 
-    fn build_one(
-        &self,
-        toolchains: &Toolchains,
-        file: &ProgramFile,
-        is_solution: bool,
-    ) -> Result<Program> {
+    fn build_one(&self, toolchains: &Toolchains, file: &ProgramFile) -> Result<Program> {
         let options = BuildOptions {
             language: file.language.clone(),
             include_dirs: testlib_dir(&file.path).into_iter().collect(),
-            sanitize: self.overrides.sanitize && is_solution,
             cold: self.overrides.cold,
         };
         toolchains.build(&file.path, &options).map_err(with_testlib_advice)
@@ -200,6 +193,12 @@ impl BuiltTask {
             .try_for_each(|case| loader.add_file(case, Provenance::Fixture))
     }
 
+    /// Stops the compilers that are still at work in the background. Nothing can run after this.
+    pub fn stop_building(&self) {
+        program::cancel();
+        self.solutions.iter().flatten().for_each(Program::wait_for_builds);
+    }
+
     /// Each fallback that has weakened a check, once.
     pub fn notices(&self) -> Vec<String> {
         let reference = match &self.reference {
@@ -209,7 +208,17 @@ impl BuiltTask {
         let spare = self.spare_references.iter().filter_map(|(_, built)| built.get()?.as_ref());
         let helpers = self.generators.iter().chain(&self.validator).chain(&self.checker);
         let programs = self.solutions.iter().flatten().chain(reference).chain(spare).chain(helpers);
-        let notices: std::collections::BTreeSet<_> = programs.flat_map(Program::notices).collect();
+        let mut notices: std::collections::BTreeSet<_> =
+            programs.flat_map(Program::notices).collect();
+        let is_asked = self.task.overrides.inspecting == Inspecting::Always;
+        for solution in self.solutions.iter().flatten() {
+            if is_asked && solution.checks() == Checks::None {
+                let file = roles::name(solution);
+                notices.insert(format!(
+                    "{file} runs without sanitizers, because there are none for it."
+                ));
+            }
+        }
         notices.into_iter().collect()
     }
 }
@@ -217,7 +226,7 @@ impl BuiltTask {
 impl Setup for BuiltTask {
     fn reference(&self, index: usize) -> Option<Box<dyn Solver + '_>> {
         let spare = self.spare_references.iter().filter_map(|(file, built)| {
-            let build = || self.task.build_one(self.toolchains.as_ref()?, file, false).ok();
+            let build = || self.task.build_one(self.toolchains.as_ref()?, file).ok();
             built.get_or_init(build).clone().map(Runnable::Program)
         });
         let reference = self.reference.clone().into_iter().chain(spare).nth(index);

@@ -35,7 +35,7 @@ pub struct Overrides {
     pub memory_limit: Option<u64>,
     pub fixtures: Option<PathBuf>,
     pub cold: bool,
-    pub sanitize: bool,
+    pub inspecting: crate::engine::Inspecting,
 }
 
 pub struct Task {

@@ -6,9 +6,9 @@ use super::language::{Allowance, Language};
 use super::process::{Resource, hard_limit};
 use super::words::Placeholders;
 
-/// Sanitizers' own use of time and memory must not count against the program.
+/// Sanitizers' own use of memory must not count against the program.
 const SANITIZER_ALLOWANCE: Allowance =
-    Allowance { time_factor: 5, extra_ms: 1000, memory_factor: 4, extra_mb: 512 };
+    Allowance { time_factor: 1, extra_ms: 0, memory_factor: 4, extra_mb: 512 };
 
 /// The usual stack of a process, and the deepest that the JVM accepts.
 const MIN_STACK: u64 = 8 * MB;

@@ -9,10 +9,11 @@ use anyhow::Result;
 
 use super::budget::Budget;
 use super::build::{Build, Recipe};
+use super::checked::CheckedBuilds;
 use super::job::{MB, in_megabytes};
 use super::language::Mode;
 use super::process::{Chamber, Launch};
-use super::{Diagnosis, Ending, Job, Limits, Outcome, Runner, crashed, explain, setup};
+use super::{Ending, Job, Limits, Outcome, Runner, crashed, setup};
 use crate::engine::locked;
 
 /// A limit against which a few megabytes matter.
@@ -29,12 +30,14 @@ struct Shared {
     /// How many of the build's warm modes have been given up.
     rung: AtomicUsize,
     notices: Mutex<Vec<String>>,
+    checked: CheckedBuilds,
 }
 
 impl Program {
     pub(super) fn new(recipe: Recipe, build: Build) -> Self {
         let notices = Mutex::new(build.notices.clone());
-        Self(Arc::new(Shared { recipe, build, rung: AtomicUsize::new(0), notices }))
+        let (rung, checked) = Default::default();
+        Self(Arc::new(Shared { recipe, build, rung, notices, checked }))
     }
 
     /// The file, as the user named it.
@@ -50,12 +53,6 @@ impl Program {
     /// A runner for one worker. It starts no process until its first job.
     pub fn runner(&self) -> Runner {
         Runner::new(self.clone())
-    }
-
-    /// Looks for the reason why the program goes wrong on `input`: what sanitizers and
-    /// overflow checks find. It may have to build it again.
-    pub fn explain(&self, input: &[u8], limits: Limits) -> Result<Option<Diagnosis>> {
-        explain::explain(self, &Job::new(input, limits))
     }
 
     /// Says why a cold run's failure is the fault of this machine or of how the program is set up,
@@ -82,6 +79,14 @@ impl Program {
 
     pub(super) fn recipe(&self) -> &Recipe {
         &self.0.recipe
+    }
+
+    pub(super) fn checked_builds(&self) -> &CheckedBuilds {
+        &self.0.checked
+    }
+
+    pub(super) fn warnings(&self) -> &str {
+        &self.0.build.warnings
     }
 
     /// The fastest warm mode that is still trusted.
@@ -132,7 +137,13 @@ impl Program {
         command.extend(job.args.iter().map(OsString::from));
         // The watch enforces the output limit; this bounds a flood between two of its looks.
         let file_size = job.limits.output.saturating_add(1).clamp(64 * MB, i64::MAX as u64);
-        let launch = Launch::new(command, &recipe.language.env);
+        let mut launch = Launch::new(command, &recipe.language.env);
+        if warm && recipe.is_sanitized() {
+            // Looking up the lines of a report takes a hundred times as long as a warm run.
+            for options in ["ASAN_OPTIONS", "UBSAN_OPTIONS"] {
+                launch.env.entry(options.into()).or_default().push_str(":symbolize=0");
+            }
+        }
         let exact_memory = budget.enforced.memory <= TIGHT_MEMORY;
         Launch { stack: Some(budget.stack), file_size: Some(file_size), exact_memory, ..launch }
     }

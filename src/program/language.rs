@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::Limits;
 use super::job::MB;
 use super::words::Words;
+use crate::engine::Checks;
 
 /// How to build and run one language. docs/languages.md explains each key.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -27,6 +28,7 @@ pub struct Language {
     pub runtime_flags: Words,
     pub link: Words,
     pub sanitize: Words,
+    pub fill: Words,
     pub testlib: Words,
     pub precompile: Words,
     pub list_headers: Words,
@@ -42,6 +44,15 @@ pub struct Language {
 }
 
 impl Language {
+    pub fn checks(&self) -> Checks {
+        match self.shim {
+            Some(Shim::Java) => Checks::Overflow,
+            _ if self.sanitize.is_empty() => Checks::None,
+            Some(Shim::Rust) => Checks::Overflow,
+            _ => Checks::Undefined,
+        }
+    }
+
     /// Whether the runtime is told the size of its whole heap.
     pub fn sizes_its_heap(&self) -> bool {
         self.run.0.iter().any(|word| word.contains("{heap_mb}"))

@@ -8,8 +8,9 @@ mod arithmetic;
 mod budget;
 mod build;
 mod built;
+mod checked;
 mod config;
-mod explain;
+mod constants;
 mod job;
 mod language;
 mod lexer;
@@ -26,6 +27,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use build::{BuildOptions, Toolchains};
 pub use built::Program;
+pub use checked::Inspector;
 pub use config::Site;
 pub use job::{Job, Limits, MB};
 pub use runner::Runner;

@@ -9,6 +9,7 @@ mod claims;
 mod comparing;
 mod cost;
 mod described;
+mod feedback;
 mod folders;
 mod inputs;
 mod manual;
@@ -16,6 +17,7 @@ mod misbehaviour;
 mod samples;
 mod setup;
 mod trust;
+mod undefined;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -79,17 +79,6 @@ print(Fraction(n).twice())
 }
 
 #[test]
-fn sanitizers_catch_undefined_behaviour_that_prints_the_right_answer() {
-    let source = "#include <cstdio>\nint seen[8], spare[8];\nint main() {\n int n;\n scanf(\"%d\", &n);\n seen[n] = 1;\n printf(\"%d\\n\", n);\n}\n";
-    let folder =
-        Folder::with(&[("a.spec", "n in 1..9"), ("echo.py", "print(input())"), ("a.cpp", source)]);
-    folder.expect(0, "banrye stress a.spec a.cpp --against echo.py");
-    let report = folder.json(1, "banrye stress a.spec a.cpp --against echo.py --sanitize");
-    assert_eq!(report["counterexample"]["input"], "8\n");
-    assert!(report["counterexample"]["cause"].as_str().unwrap().contains("a.cpp:6"), "{report}");
-}
-
-#[test]
 fn ctrl_c_while_shrinking_keeps_the_smallest_so_far() {
     // Each failing run leaves a mark and is slow, so the shrinker is certain to be at work.
     let solution = "import os, time\nif int(input()) > 500:\n    open(os.environ['MARKS'], 'a').write('x')\n    time.sleep(0.1)\n    exit(1)\n";

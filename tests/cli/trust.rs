@@ -44,7 +44,7 @@ fn a_reference_that_wraps_without_undefined_behaviour_convicts_nobody() {
     let folder =
         Folder::with(&[("a.spec", "n in 1..15"), ("Main.java", wraps), ("right.py", FACTORIAL)]);
     let why = folder.inconclusive("banrye stress a.spec right.py --against Main.java --jobs 1");
-    assert_says(&why, &["wrapped to 32 bits"]);
+    assert_says(&why, &["does not fit in an int", "Main.java:4"]);
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn an_overflow_that_leaves_no_trace_in_the_answer_is_doubted_where_there_is_only
     let (folder, rest) = against("N in 1..5\nA[N] in 0..1e9", ("Ref.java", greatest_prefix), SUM);
     folder.write("big.in", "3\n900000000 900000000 900000000\n");
     let report = folder.json(3, &format!("banrye shrink {rest} big.in --shrink-time 600"));
-    assert_says(report["disagreement"]["doubt"].as_str().unwrap(), &["needs `long`"]);
+    assert_says(report["disagreement"]["doubt"].as_str().unwrap(), &["does not fit in an int"]);
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub struct Delivery<'a> {
 impl Delivery<'_> {
     /// Saves the fixture, then reports it: as text, or added to `summary` as JSON.
     pub fn deliver(&self, summary: Option<Value>, html: Option<&Path>) -> Result<()> {
-        let Conviction { finding, diagnosis, .. } = self.conviction;
+        let Conviction { finding, explanation, .. } = self.conviction;
         // If it cannot be saved, it is still shown before the error.
         let saved = self.built.task.fixtures.save(finding.input.text(), finding.answer.text());
         match (summary, &saved) {
@@ -32,7 +32,8 @@ impl Delivery<'_> {
                 let mut found = to_json(finding);
                 found["fixture"] = json!(fixture.to_string_lossy());
                 found["replay"] = json!(self.replay);
-                found["cause"] = json!(diagnosis.as_ref().map(ToString::to_string));
+                found["cause"] = json!(explanation.cause.as_ref().map(ToString::to_string));
+                found["cut_short"] = json!(self.conviction.is_unfinished);
                 found["hints"] = json!(hints(self.built, self.conviction));
                 (summary["verdict"], summary["counterexample"]) =
                     (finding.verdict.code().into(), found);
@@ -60,13 +61,17 @@ impl Delivery<'_> {
             line +=
                 &format!(", shrunk from {} to {}", grouped(original_size), counted(size, "value"));
         }
-        line + if *is_unfinished { "; shrinking was cut short." } else { "." }
+        line + if *is_unfinished {
+            "; shrinking was cut short, so a smaller input may fail too."
+        } else {
+            "."
+        }
     }
 
     fn text(&self) -> String {
-        let Conviction { finding, diagnosis, .. } = self.conviction;
+        let Conviction { finding, explanation, .. } = self.conviction;
         let mut text = sections(self.built, finding);
-        diagnosis.iter().for_each(|diagnosis| section(&mut text, "Why", &diagnosis.to_string()));
+        explanation.cause.iter().for_each(|cause| section(&mut text, "Why", &cause.to_string()));
         let hints = hints(self.built, self.conviction);
         if !hints.is_empty() {
             section(&mut text, "Note", &hints.join("\n"));

@@ -4,15 +4,17 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
+use super::portrait::portrait;
 use crate::cli::output::{HEADING, indented, lossy};
 use crate::cli::show;
 use crate::engine::compare::Difference;
 use crate::engine::display::excerpt;
 use crate::engine::settle::{Conviction, Dispute};
 use crate::engine::{Answer, Ending, Finding, Verdict};
+use crate::input::generate::Plan;
 use crate::problem::BuiltTask;
 
-/// A counterexample with more values than this is not drawn in the report.
+/// A counterexample with more values than this is not drawn in the report, but told in words.
 const DRAWN: usize = 200;
 
 pub fn section(text: &mut String, heading: &str, body: &str) {
@@ -22,8 +24,9 @@ pub fn section(text: &mut String, heading: &str, body: &str) {
 
 /// The answer, if the output was held to it by comparison.
 fn compared<'f>(built: &BuiltTask, finding: &'f Finding) -> Option<&'f [u8]> {
-    let is_compared =
-        finding.outcome.ending == Ending::Success && built.task.files.checker.is_none();
+    let is_compared = finding.outcome.ending == Ending::Success
+        && finding.verdict != Verdict::Undefined
+        && built.task.files.checker.is_none();
     finding.answer.text().filter(|_| is_compared)
 }
 
@@ -31,10 +34,17 @@ fn difference(built: &BuiltTask, finding: &Finding) -> Option<Difference> {
     built.comparison.first_difference(compared(built, finding)?, &finding.outcome.stdout)
 }
 
+/// What a large input is, in words.
+fn shape(finding: &Finding) -> Option<String> {
+    let case = finding.input.case().filter(|case| case.size() > DRAWN)?;
+    Some(portrait(case, &Plan::new(case.syntax())).join("\n"))
+}
+
 pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
     let Finding { input, answer, outcome, remark, .. } = finding;
     let (mut text, difference) = (String::new(), difference(built, finding));
     section(&mut text, "Input", &excerpt(input.text(), None));
+    shape(finding).iter().for_each(|shape| section(&mut text, "The input in words", shape));
     let drawn = input.case().filter(|case| case.size() <= DRAWN);
     for picture in drawn.iter().flat_map(|case| show::pictures(&built.task, case)) {
         section(
@@ -66,12 +76,19 @@ pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
 /// What else the user should think of before they look for the mistake.
 pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
     let (finding, mut hints) = (&conviction.finding, Vec::new());
+    if finding.verdict == Verdict::Undefined {
+        hints.push("The output may be right here, and wrong with a judge's compiler. To look past this, give --no-sanitize.".into());
+        return hints;
+    }
+    if let Some(aside) = &conviction.explanation.aside {
+        hints.push(format!("This also happens, but may not be the cause: {aside}"));
+    }
     if let Some(party) = conviction.keeps_state {
         hints.push(format!(
             "Each test of this input passes alone. Look in {party} for something that is not reset between tests."
         ));
     }
-    if finding.verdict == Verdict::Flaky && conviction.diagnosis.is_none() {
+    if finding.verdict == Verdict::Flaky && conviction.explanation.cause.is_none() {
         hints.push("Look for uninitialised memory, randomness, the clock or threads.".into());
     }
     if matches!(finding.answer, Answer::Recorded(_)) && !built.has_reference() {
@@ -116,6 +133,7 @@ pub fn to_json(finding: &Finding) -> Value {
     let Finding { input, answer, outcome, .. } = finding;
     json!({
         "input": lossy(input.text()),
+        "shape": shape(finding),
         "expected": answer.text().map(lossy),
         "actual": lossy(&outcome.stdout),
         "ending": outcome.ending.to_string(),

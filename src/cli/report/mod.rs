@@ -2,6 +2,7 @@
 
 mod counterexample;
 mod finding;
+mod portrait;
 mod summary;
 
 pub use counterexample::Delivery;

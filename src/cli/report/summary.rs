@@ -36,6 +36,7 @@ impl Summary<'_> {
             "cases": tally.run.count,
             "compared": tally.checked.count,
             "cold": tally.cold,
+            "sanitized": tally.inspected,
             "discarded": tally.discarded,
             "largest": tally.run.largest(),
             "largest_compared": tally.checked.largest(),
@@ -162,6 +163,12 @@ impl Summary<'_> {
         if tally.run.count > 0 && !self.built.solutions.is_empty() {
             rows.push(("cold", format!("{} in a new process", counted(tally.cold, "case"))));
         }
+        if tally.inspected > 0 {
+            rows.push((
+                "sanitized",
+                format!("{} in a checked build", counted(tally.inspected, "case")),
+            ));
+        }
         rows.extend((tally.discarded > 0).then(|| ("discarded", counted(tally.discarded, "case"))));
         rows
     }
@@ -266,6 +273,12 @@ impl Summary<'_> {
             }
             Shortfall::Monotonous => {
                 return "Every answer was the same, so little was tested. Steer towards other cases with --where, or add a sample with another answer.".to_owned();
+            }
+            Shortfall::Wraps(wrap) => {
+                return format!(
+                    "The solution overflows, but only on inputs that are too large for the reference:\n{}\nUse a wider type. If it wraps on purpose, give --no-sanitize.",
+                    indented(&wrap.to_string())
+                );
             }
             Shortfall::IgnoresInput => {
                 return "The solution always prints the same, even with no input at all. It must read its input from standard input.".to_owned();

@@ -54,7 +54,10 @@ impl Search<'_> {
         if state.tally.is_monotonous() && ignores_input(solution, &state.tally)? {
             return Ok(Conclusion::Inconclusive(Shortfall::IgnoresInput));
         }
-        Ok(self.shortfall(&state).map_or(Conclusion::Passed, Conclusion::Inconclusive))
+        let shortfall = self.shortfall(&state);
+        drop(state);
+        let wraps = self.unvouched_wrap(solution)?.map(|wrap| Shortfall::Wraps(Box::new(wrap)));
+        Ok(wraps.or(shortfall).map_or(Conclusion::Passed, Conclusion::Inconclusive))
     }
 
     /// With no search, the stored cases are all that there is to go by.

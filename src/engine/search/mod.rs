@@ -1,6 +1,7 @@
 //! The main job: replay the stored cases, then try new ones until one fails or the time is spent.
 
 mod conclusion;
+mod inspections;
 mod schedule;
 mod settings;
 mod tally;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 pub use conclusion::{Conclusion, Report};
 use foldhash::HashMap;
+use inspections::Backlog;
 pub use settings::{Settings, Shard};
 use tally::Standing;
 pub use tally::{Census, ENOUGH, Shortfall, Tally, leading_number};
@@ -50,9 +52,28 @@ struct State {
     objection: Option<String>,
     conviction: Option<(Box<Conviction>, Duration)>,
     dispute: Option<Box<Dispute>>,
-    /// The smallest case whose layout alone is wrong. It stands only if nothing worse is found.
-    misplaced: Option<(Finding, Option<String>)>,
+    /// The smallest case of each verdict that stands only if nothing worse is found, with its
+    /// name if it is a stored one.
+    lesser: Vec<(Finding, Option<String>)>,
+    backlog: Backlog,
+    /// Overflows on inputs that have no answer.
+    wraps: Vec<Diagnosis>,
     error: Option<anyhow::Error>,
+}
+
+impl State {
+    fn hold_lesser(&mut self, finding: Finding, name: Option<&str>) {
+        let held = (finding, name.map(str::to_owned));
+        match self.lesser.iter_mut().find(|known| known.0.verdict == held.0.verdict) {
+            Some(known) if held.0.input.size() < known.0.input.size() => *known = held,
+            Some(_) => {}
+            None => self.lesser.push(held),
+        }
+    }
+
+    fn has_undefined(&self) -> bool {
+        self.lesser.iter().any(|(finding, _)| finding.verdict == Verdict::Undefined)
+    }
 }
 
 impl<'a> Search<'a> {
@@ -89,10 +110,8 @@ impl<'a> Search<'a> {
             });
         }
         let mut time = self.elapsed();
-        let misplaced = self.state().misplaced.take();
-        if let Some((finding, name)) = misplaced.filter(|_| self.state().conviction.is_none()) {
-            self.settle(&mut judge, &mut *solution, finding)?;
-            origin = name;
+        if self.state().conviction.is_none() {
+            origin = self.settle_lesser(&mut judge, &mut *solution)?;
         }
 
         let conviction = self.state().conviction.take();
@@ -112,6 +131,27 @@ impl<'a> Search<'a> {
         Ok(Report { conclusion, tally, time, origin, stored_passed, stored_unjudged, set_aside })
     }
 
+    /// With nothing worse found. Returns the name of the stored case that stands, if it is one.
+    fn settle_lesser(
+        &self,
+        judge: &mut Judge,
+        solution: &mut dyn Solver,
+    ) -> Result<Option<String>> {
+        if self.state().error.is_none() && !self.engine.clock.is_interrupted() {
+            self.engine.unless_interrupted(self.finish_inspections(judge, solution))?;
+        }
+        let mut lesser = std::mem::take(&mut self.state().lesser);
+        // A judge is sure to refuse a wrong layout.
+        lesser.sort_by_key(|(finding, _)| finding.verdict != Verdict::PresentationError);
+        for (finding, name) in lesser {
+            self.settle(judge, solution, finding)?;
+            if self.state().conviction.is_some() {
+                return Ok(name);
+            }
+        }
+        Ok(None)
+    }
+
     fn replay(
         &self,
         judge: &mut Judge,
@@ -122,6 +162,9 @@ impl<'a> Search<'a> {
         let judgement = judge.judge(solution, &test.input, terms)?;
         if let Judgement::Passes(outcome) = &judgement {
             self.state().tally.add_output(&outcome.stdout);
+        }
+        if self.may_learn_from(solution, &judgement) {
+            self.state().backlog.add(&test.input, Some(&test.name));
         }
         self.follow_up(judge, solution, judgement, Some(&test.name))
     }
@@ -135,12 +178,8 @@ impl<'a> Search<'a> {
         name: Option<&str>,
     ) -> Result<Judgement> {
         let Judgement::Fails(finding) = &judgement else { return Ok(judgement) };
-        if finding.verdict == Verdict::PresentationError {
-            let misplaced = &mut self.state().misplaced;
-            if misplaced.as_ref().is_none_or(|(known, _)| finding.input.size() < known.input.size())
-            {
-                *misplaced = Some((Finding::clone(finding), name.map(str::to_owned)));
-            }
+        if finding.verdict.is_lesser() {
+            self.state().hold_lesser(Finding::clone(finding), name);
             return Ok(judgement);
         }
         match judge.known_doubt(finding)? {
@@ -166,12 +205,9 @@ impl<'a> Search<'a> {
         let is_sure = !listed.is_partial
             && shard.count == 1
             && state.tally.unjudged == 0
-            && state.misplaced.is_none();
-        let known_to_pass = if is_sure && seen.verdict != Verdict::PresentationError {
-            listed.values as u64
-        } else {
-            0
-        };
+            && state.lesser.is_empty();
+        let known_to_pass =
+            if is_sure && !seen.verdict.is_lesser() { listed.values as u64 } else { 0 };
         drop(state);
         let diligence = Diligence { shrink_time, seed, explains: true, known_to_pass };
         let paused_at = self.elapsed();

@@ -2,20 +2,23 @@
 
 use std::time::Duration;
 
-use crate::engine::sources::Source;
+use crate::engine::sources::{Scrutiny, Source};
 
 /// No turn is cheaper than a quick run, so that a source with nothing to give cannot spin.
 const LEAST_COST: f64 = 20e-6;
 /// A guess at the seconds that a case costs for each value, until one has been run.
 const COST_PER_VALUE: f64 = 1e-6;
-/// No source waits longer than this for its first turn, in the units of `Account::spent`.
-const LONGEST_WAIT: f64 = 0.02;
+/// A source waits for its first turn until it has earned that guess, or these seconds.
+const LONGEST_WAIT: f64 = 0.1;
 
 /// After this many turns in a row with nothing new, a source has run dry.
 const IDLE: i32 = 8;
 
 /// The first source has this many cases to itself.
 const OPENING: u64 = 8;
+
+/// The part of a source's time that goes to checked runs.
+const INSPECTED_SHARE: f64 = 0.1;
 
 pub struct Schedule<'a> {
     accounts: Vec<Account<'a>>,
@@ -38,6 +41,8 @@ struct Account<'a> {
     withheld: f64,
     /// Turns in a row that gave no new case.
     idle_turns: i32,
+    /// The seconds that its checked runs may still take.
+    savings: f64,
 }
 
 impl<'a> Schedule<'a> {
@@ -45,10 +50,22 @@ impl<'a> Schedule<'a> {
     pub fn new(sources: Vec<Box<dyn Source + 'a>>, mut lot: impl FnMut() -> f64) -> Self {
         let open = |source: Box<dyn Source + 'a>| {
             let guess = source.values() as f64 * COST_PER_VALUE;
-            let spent = (guess / source.share()).min(LONGEST_WAIT);
+            let spent = guess.min(LONGEST_WAIT) / source.share();
             let phase =
                 if source.is_essential() { 0.0 } else { (0.2 + 0.8 * lot()) / source.share() };
-            Account { source, spent, phase, costliest: guess, withheld: 0.0, idle_turns: 0 }
+            let savings = match source.scrutiny() {
+                Scrutiny::First => 0.4,
+                Scrutiny::Usual | Scrutiny::Traced => 0.01,
+            };
+            Account {
+                source,
+                spent,
+                phase,
+                costliest: guess,
+                withheld: 0.0,
+                idle_turns: 0,
+                savings,
+            }
         };
         Self {
             accounts: sources.into_iter().map(open).collect(),
@@ -61,6 +78,9 @@ impl<'a> Schedule<'a> {
 
     /// The source that is furthest behind.
     pub fn next(&self) -> Option<usize> {
+        if let Some(urgent) = self.accounts.iter().position(|account| account.source.is_urgent()) {
+            return Some(urgent);
+        }
         // Flukes are forgiven, but not at the expense of the first source.
         let first = self.accounts.first()?;
         let is_behind = self.seconds_of_first < 0.9 * self.fraction(0) * self.seconds;
@@ -108,8 +128,24 @@ impl<'a> Schedule<'a> {
             due += std::mem::replace(&mut account.withheld, cost - due);
         }
         account.costliest = account.costliest.max(cost);
+        let is_traced = account.source.scrutiny() == Scrutiny::Traced;
+        account.savings += cost * if is_traced { 1.0 } else { INSPECTED_SHARE };
         account.spent += due.max(LEAST_COST) / account.source.share();
         account.idle_turns = 0;
+    }
+
+    /// About what a checked run would cost where the `usual` one took so long, if there is time for it.
+    pub fn affordable_inspection(&self, index: usize, usual: Duration) -> Option<Duration> {
+        let estimate = Duration::from_millis(2) + 6 * usual;
+        // The first is always granted, or a program with large tables would get none.
+        let (is_first, account) = (index == 0 && self.cases == 0, &self.accounts[index]);
+        let may_borrow = account.source.scrutiny() == Scrutiny::First;
+        let needed = if may_borrow { 0.0 } else { estimate.as_secs_f64() };
+        (is_first || needed <= account.savings).then_some(estimate)
+    }
+
+    pub fn charge_inspection(&mut self, index: usize, time: Duration) {
+        self.accounts[index].savings -= time.as_secs_f64();
     }
 
     /// Charges a turn that gave nothing new. A source that has run dry gets ever fewer.

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use crate::engine::{Extremes, Input, Judgement, Outcome, Unjudged};
+use crate::engine::{Diagnosis, Extremes, Input, Judgement, Outcome, Unjudged};
 use crate::input::description::Number;
 use crate::input::generate::Listed;
 
@@ -26,6 +26,8 @@ pub enum Shortfall {
     Monotonous,
     /// The solution prints that output with no input, too.
     IgnoresInput,
+    /// The solution overflows, and only on inputs that have no answer.
+    Wraps(Box<Diagnosis>),
 }
 
 /// Some of the inputs that a search has met. None is counted twice.
@@ -44,6 +46,8 @@ pub struct Tally {
     pub run: Census,
     pub checked: Census,
     pub cold: u64,
+    /// Runs of the checked build.
+    pub inspected: u64,
     /// Generated, but turned down by a condition or by the validator.
     pub discarded: u64,
     /// Valid inputs with no verdict, and those of them that more time might give one.

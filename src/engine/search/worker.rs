@@ -33,6 +33,8 @@ pub struct Worker<'s, 'a> {
     has_own_generator: bool,
     /// How often in a row an essential source's case has been too slow for the reference.
     setbacks: i32,
+    /// Whether it has left cases for when the checked build is ready.
+    is_behind: bool,
 }
 
 /// How much more the search may do.
@@ -49,21 +51,41 @@ impl<'s, 'a> Worker<'s, 'a> {
         let (engine, settings) = (search.engine, &search.settings);
         let seed = FixedState::default().hash_one((settings.seed, index, settings.shard.index));
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut all = engine
-            .generator
-            .map_or(Vec::new(), |own| sources::of(own, settings.strategy, settings.seed));
+        let (mut judge, solution) = (Judge::new(engine), (search.solution)());
+        let mut constants = solution.constants();
+        constants.extend(judge.reference().iter().flat_map(|reference| reference.constants()));
+        let mut all = engine.generator.map_or(Vec::new(), |own| {
+            sources::of(
+                own,
+                settings.strategy,
+                (settings.seed, index),
+                constants,
+                solution.time_limit(),
+            )
+        });
         let has_own_generator = !all.is_empty();
         if index == 0 && settings.strategy == Strategy::ByTime {
             all.extend(engine.generator.map(sources::listing));
         }
         all.extend(engine.setup.generators());
         let schedule = Schedule::new(all, || rng.random());
-        let (judge, solution) = (Judge::new(engine), (search.solution)());
-        Self { search, judge, solution, schedule, rng, has_own_generator, setbacks: 0 }
+        Self {
+            search,
+            judge,
+            solution,
+            schedule,
+            rng,
+            has_own_generator,
+            setbacks: 0,
+            is_behind: false,
+        }
     }
 
     pub fn run(&mut self) -> Result<()> {
         while let Some(leeway) = self.leeway()? {
+            if self.catch_up()? {
+                continue;
+            }
             let Some(source) = self.schedule.next() else { break };
             let judgement = self.take_turn(source, &leeway)?;
             let took = self.search.elapsed().saturating_sub(leeway.elapsed);
@@ -77,6 +99,38 @@ impl<'s, 'a> Worker<'s, 'a> {
                 Some(_) => self.schedule.charge(source, took, !self.checks_answers()),
             }
         }
+        Ok(())
+    }
+
+    /// Inspects a case that has waited for the checked build, if that is ready by now.
+    fn catch_up(&mut self) -> Result<bool> {
+        if !self.is_behind || !self.solution.is_ready_to_inspect() {
+            return Ok(false);
+        }
+        self.is_behind = self.search.inspect_overdue(&mut self.judge, &mut *self.solution)?;
+        Ok(self.is_behind)
+    }
+
+    /// Gives a case a checked run too, now or later, if its source can afford one.
+    fn inspect(&mut self, source: usize, input: &Input, judgement: &mut Judgement) -> Result<()> {
+        let search = self.search;
+        if !search.may_learn_from(&*self.solution, judgement) {
+            return Ok(());
+        }
+        let usual = judgement.outcome().map_or(Duration::ZERO, |outcome| outcome.time);
+        let Some(estimate) = self.schedule.affordable_inspection(source, usual) else {
+            search.state().backlog.offer(input);
+            return Ok(());
+        };
+        let (began, mut took) = (search.elapsed(), estimate);
+        if self.solution.is_ready_to_inspect() {
+            search.inspect(&mut self.judge, &mut *self.solution, (input, None), judgement)?;
+            took = search.elapsed().saturating_sub(began);
+        } else {
+            search.state().backlog.add(input, None);
+            self.is_behind = true;
+        }
+        self.schedule.charge_inspection(source, took);
         Ok(())
     }
 
@@ -102,7 +156,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             matches!(search.shortfall(&state), Some(Shortfall::TooFew | Shortfall::TooSmall));
         let is_overtime = settings.time.is_some_and(|time| elapsed >= time);
         let may_go_on =
-            is_overtime && wants_more && state.misplaced.is_none() && self.may_judge_more(&state);
+            is_overtime && wants_more && state.lesser.is_empty() && self.may_judge_more(&state);
         let end = if may_go_on { settings.overtime.or(settings.time) } else { settings.time };
         let remaining = end.map(|end| end.saturating_sub(elapsed));
         // However short the time, a search that has tried nothing has nothing to report.
@@ -174,7 +228,7 @@ impl<'s, 'a> Worker<'s, 'a> {
                 drop(state);
                 let patience = self.patience(source, &input, leeway);
                 let patience = patience.or(is_bold.then_some(LEAST_PATIENCE));
-                let judgement = self.try_case(&input, origin, patience, leeway)?;
+                let judgement = self.try_case(source, &input, origin, patience, leeway)?;
                 match judgement {
                     Some(Judgement::Passes(_)) if is_bold => {
                         self.setbacks = (self.setbacks - 2).max(0)
@@ -198,6 +252,16 @@ impl<'s, 'a> Worker<'s, 'a> {
 
     /// How long the reference is worth waiting for: about what this source's share has come to.
     fn patience(&mut self, source: usize, input: &Input, leeway: &Leeway) -> Option<Duration> {
+        // An overflow that the language defines is told from a hash only by the answer.
+        let counts_cases = self.search.settings.cases.is_some();
+        let may_do_without =
+            !leeway.needs_answers && !counts_cases && self.solution.checks() != Checks::Overflow;
+        if !self.schedule.source(source).needs_answers()
+            && may_do_without
+            && self.rng.random_ratio(3, 4)
+        {
+            return None;
+        }
         let mut patience = leeway.elapsed.mul_f64((2.0 * self.schedule.fraction(source)).min(0.3));
         if !self.has_own_generator {
             patience = patience.max(self.judge.full_patience());
@@ -217,6 +281,7 @@ impl<'s, 'a> Worker<'s, 'a> {
 
     fn try_case(
         &mut self,
+        source: usize,
         input: &Input,
         origin: Option<Origin>,
         patience: Option<Duration>,
@@ -242,7 +307,9 @@ impl<'s, 'a> Worker<'s, 'a> {
             ..Terms::new(Start::Warm, patience.map_or(Ask::Never, Ask::Within))
         };
         let judgement = self.judge.judge(&mut *self.solution, input, terms)?;
-        let judgement = search.follow_up(&mut self.judge, &mut *self.solution, judgement, None)?;
+        let mut judgement =
+            search.follow_up(&mut self.judge, &mut *self.solution, judgement, None)?;
+        self.inspect(source, input, &mut judgement)?;
         self.schedule.sources().for_each(|source| source.learn(input, origin, &judgement));
 
         let mut state = search.state();

@@ -22,18 +22,21 @@ impl Judge<'_> {
         if self.objection(input, Start::Cold)?.is_some() {
             return Ok(None);
         }
+        let is_undefined = seen.verdict == Verdict::Undefined;
         let answer = match &seen.answer {
+            Answer::Missing(Unjudged::TooSlow) if is_undefined => self.answer_test(input)?,
             Answer::Computed(..) | Answer::Missing(Unjudged::Refused(_)) => {
                 let patience = patience_for(&seen.answer).max(self.full_patience());
                 self.answer(input, patience, Start::Cold)?
             }
             settled => settled.clone(),
         };
-        let has_changed = answer.text() != seen.answer.text();
+        let has_changed = !is_undefined && answer.text() != seen.answer.text();
         if has_changed && let Some(reference) = self.reference() {
             reference.distrust_warm();
         }
-        let terms = Terms::new(Start::Cold, Ask::Known(&answer));
+        let terms =
+            Terms { inspects: is_undefined, ..Terms::new(Start::Cold, Ask::Known(&answer)) };
         let again = self.judge(solution, input, terms)?;
         let took = again.outcome().map_or(Duration::ZERO, |outcome| outcome.time);
         if let Some(finding) = again.into_finding() {
@@ -42,7 +45,7 @@ impl Judge<'_> {
 
         // A run that is close to a limit lands on either side of it, and that is not flakiness.
         let is_limit = seen.outcome.ending.is_limit();
-        if has_changed || (is_limit && seen.outcome.cold) {
+        if has_changed || is_undefined || (is_limit && seen.outcome.cold) {
             return Ok(None);
         } else if seen.outcome.cold {
             return Ok(Some(Finding { answer, verdict: Verdict::Flaky, ..seen }));
@@ -83,7 +86,8 @@ impl Judge<'_> {
     ) -> Result<()> {
         const RUNS: std::ops::Range<usize> = 2..12;
         const TIME: Duration = Duration::from_millis(60);
-        if finding.outcome.ending.is_limit() || !solution.can_start_cold() {
+        let is_undefined = finding.verdict == Verdict::Undefined;
+        if is_undefined || finding.outcome.ending.is_limit() || !solution.can_start_cold() {
             return Ok(());
         }
         let (clock, input, answer) = (self.engine.clock, &finding.input, &finding.answer);

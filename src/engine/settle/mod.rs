@@ -1,11 +1,14 @@
 //! From a failing run to a counterexample: see it again, shrink it, and decide whom to blame.
 
 mod confirm;
+mod explain;
 mod shrink;
 
 use std::time::Duration;
 
 use anyhow::Result;
+
+pub use explain::{Explanation, split_harmless};
 
 use super::*;
 use crate::input::edit::single_tests;
@@ -14,8 +17,7 @@ use crate::input::edit::single_tests;
 pub struct Conviction {
     pub finding: Finding,
     pub original_size: u64,
-    /// Why the solution goes wrong, if that could be found.
-    pub diagnosis: Option<Diagnosis>,
+    pub explanation: Explanation,
     /// Whether shrinking was cut short.
     pub is_unfinished: bool,
     /// If it holds several tests that each pass alone: the program that answers them otherwise together.
@@ -82,7 +84,7 @@ impl Judge<'_> {
             return Ok(Settled::Disputed(Box::new(Dispute { finding: original, doubt })));
         }
 
-        let (mut finding, is_unfinished, diagnosis) = loop {
+        let (mut finding, is_unfinished, explanation) = loop {
             let (shrunk, is_unfinished) = self.shrink(solution, &original, diligence)?;
             if shrunk.is_none() && is_seen_once && !self.times_out_again(solution, &original)? {
                 return Ok(Settled::Dismissed);
@@ -90,8 +92,9 @@ impl Judge<'_> {
             let finding = shrunk.unwrap_or_else(|| original.clone());
             self.engine.setup.observe(Stage::Explaining);
             let examined = self.examine(solution, &finding, diligence.explains);
-            let (doubt, diagnosis) = self.engine.unless_interrupted(examined)?.unwrap_or_default();
-            let Some(doubt) = doubt else { break (finding, is_unfinished, diagnosis) };
+            let (doubt, explanation) =
+                self.engine.unless_interrupted(examined)?.unwrap_or_default();
+            let Some(doubt) = doubt else { break (finding, is_unfinished, explanation) };
 
             // Shrinking may have strayed from a real mistake to one of the reference's. Now that
             // this one is known, it can go round.
@@ -100,7 +103,7 @@ impl Judge<'_> {
             if is_news && (is_recorded || self.known_doubt(&original)?.is_none()) {
                 continue;
             } else if is_recorded {
-                break (original.clone(), false, None);
+                break (original.clone(), false, Explanation::default());
             }
             return Ok(Settled::Disputed(Box::new(Dispute { finding, doubt })));
         };
@@ -112,7 +115,7 @@ impl Judge<'_> {
         Ok(Settled::Convicted(Box::new(Conviction {
             finding,
             original_size,
-            diagnosis,
+            explanation,
             is_unfinished,
             keeps_state,
         })))
@@ -131,19 +134,24 @@ impl Judge<'_> {
         solution: &mut dyn Solver,
         finding: &Finding,
         explains: bool,
-    ) -> Result<(Option<Doubt>, Option<Diagnosis>)> {
+    ) -> Result<(Option<Doubt>, Explanation)> {
         let doubt = self.doubt(solution, finding)?;
         // A timeout has used enough time already, and what causes one is wrong from early on.
-        let time =
-            solution.time_limit() / if finding.verdict == Verdict::TimeLimit { 8 } else { 1 };
-        std::thread::scope(|scope| {
-            let explaining = (explains && doubt.is_none())
-                .then(|| scope.spawn(|| solution.diagnose(&finding.input, time)));
-            // It names the line, so it comes before any other doubt.
-            let doubt = self.undefined_behaviour(finding)?.or(doubt);
+        let request = match finding.verdict {
+            Verdict::TimeLimit => Request::to_inspect(Start::Cold, solution.time_limit() / 20),
+            _ => Request::to_inspect(Start::Cold, solution.time_limit()),
+        };
+        let (of_reference, of_solution) = std::thread::scope(|scope| {
+            let inspect = || solution.inspect(&finding.input, finding.outcome.printed(), request);
+            let inspecting = (explains && doubt.is_none()).then(|| scope.spawn(inspect));
+            let of_reference = self.faults_of_reference(finding);
             // A failure without its explanation is no less real.
-            Ok((doubt, explaining.and_then(|thread| thread.join().ok()?.ok()?)))
-        })
+            (of_reference, inspecting.and_then(|thread| thread.join().ok()?.ok()))
+        });
+        // It names the line, so it comes before any other doubt.
+        let doubt = self.doubt_from_faults(solution, finding, of_reference?)?.or(doubt);
+        let faults = of_solution.filter(|_| doubt.is_none()).unwrap_or_default().faults;
+        Ok((doubt, self.explain(solution, finding, faults).unwrap_or_default()))
     }
 
     /// Asks the problem's other references. The first that is above doubt takes over.
@@ -182,7 +190,8 @@ impl Judge<'_> {
         const MOST_TESTS: usize = 8;
         let generator = self.engine.generator?;
         let tests = single_tests(generator, finding.input.case()?);
-        let is_steady = !finding.outcome.ending.is_limit() && finding.verdict != Verdict::Flaky;
+        let is_steady = !finding.outcome.ending.is_limit()
+            && !matches!(finding.verdict, Verdict::Flaky | Verdict::Undefined);
         if !is_steady || !(2..=MOST_TESTS).contains(&tests.len()) {
             return None;
         }

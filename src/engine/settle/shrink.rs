@@ -203,8 +203,10 @@ impl Candidates<'_, '_> {
         let is_worth_asking = history.is_worth_asking(input.footprint(), patience);
         drop(history);
 
-        if outcome.ending == Ending::Success {
-            let terms = Terms { start, ask: Ask::Within(patience), time_limit, runs_alone: false };
+        let inspects = *verdict == Verdict::Undefined;
+        let terms = Terms { start, ask: Ask::Never, time_limit, runs_alone: true, inspects };
+        if outcome.ending == Ending::Success && !inspects {
+            let terms = Terms { ask: Ask::Within(patience), runs_alone: false, ..terms };
             for _ in 1..if *verdict == Verdict::Flaky { FLAKY_RUNS } else { 1 } {
                 if let fails @ Judgement::Fails(_) =
                     self.judge.judge(self.solution, input, terms)?
@@ -215,7 +217,6 @@ impl Candidates<'_, '_> {
             return self.judge.judge(self.solution, input, terms);
         }
         // Where the solution fails by itself, only the candidates that fail need an answer.
-        let terms = Terms { start, ask: Ask::Never, time_limit, runs_alone: true };
         let mut judgement = self.judge.judge(self.solution, input, terms)?;
         if let Judgement::Fails(finding) = &mut judgement
             && matches!(finding.answer, Answer::Missing(Unjudged::TooSlow))

@@ -131,7 +131,15 @@ impl Solver for Actor<'_> {
             locked(&self.world.answered).insert(list);
         }
         let cold = request.start == Start::Cold;
-        Ok(Outcome { ending, stdout, stderr_tail: Vec::new(), time, memory: None, cold })
+        Ok(Outcome {
+            ending,
+            stdout,
+            stderr_tail: Vec::new(),
+            time,
+            memory: None,
+            cold,
+            trace: None,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod fakes;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -226,11 +227,11 @@ fn plain_loop(world: &World, solution: Fake, seed: u64) -> bool {
 
 #[test]
 fn what_a_plain_loop_finds_is_found_in_the_same_time() {
-    // Both draw at random, so either can be unlucky where only a few runs fit.
-    const MOST_MISSES_IN_20: usize = 2;
+    // Both draw at random, so where only a few runs fit, each finds some that the other misses.
+    const MOST_BEHIND_IN_20: i32 = 2;
     let (mut both, mut only_ours, mut only_theirs) = (0, 0, 0);
     for (name, deed) in MISTAKES {
-        let mut missed = Vec::new();
+        let mut behind = BTreeMap::new();
         for (scenario, seed, world) in worlds(20) {
             let solution = Fake { deed, ..RIGHT };
             let is_theirs = plain_loop(
@@ -238,18 +239,16 @@ fn what_a_plain_loop_finds_is_found_in_the_same_time() {
                 solution,
                 seed,
             );
-            match (is_found(&search(&world, solution, seed, None)), is_theirs) {
+            let is_ours = is_found(&search(&world, solution, seed, None));
+            *behind.entry(scenario.name).or_default() += i32::from(is_theirs) - i32::from(is_ours);
+            match (is_ours, is_theirs) {
                 (true, true) => both += 1,
                 (true, false) => only_ours += 1,
-                (false, true) => missed.push(scenario.name),
+                (false, true) => only_theirs += 1,
                 (false, false) => {}
             }
         }
-        assert!(
-            missed.chunk_by(PartialEq::eq).all(|same| same.len() <= MOST_MISSES_IN_20),
-            "{name}: {missed:?}"
-        );
-        only_theirs += missed.len();
+        assert!(behind.values().all(|&by: &i32| by <= MOST_BEHIND_IN_20), "{name}: {behind:?}");
     }
     let totals = format!("both {both}, only the engine {only_ours}, only the loop {only_theirs}");
     println!("{totals}");

@@ -46,7 +46,10 @@ impl Source for ByHand<'_> {
             (HandMade::LargerNumbers, _) => (length, self.generator.greatest(Bounds::Number)),
         };
         self.turns += 1;
-        let scale = plain_scale(self.generator, entropy, length, magnitude, turn);
+        let mut scale = plain_scale(self.generator, entropy, length, magnitude, turn);
+        if self.turns <= 8 {
+            scale.aim = Aim::Caps;
+        }
         Ok(generate(self.generator, entropy, &scale, turn, None))
     }
 
@@ -87,7 +90,7 @@ pub fn plain_scale(
     });
     let is_plain = length < 5 || !entropy.one_in(4);
     let aim = if is_plain { Aim::Caps } else { entropy.pick(&[Aim::Uniform, Aim::Largest]) };
-    Scale { values: bound.values, aim, caps: Some(caps) }
+    Scale { caps: Some(caps), ..Scale::new(bound.values, aim) }
 }
 
 /// One class of sizes, in every shape.
@@ -122,14 +125,10 @@ impl Source for SizeClass<'_> {
         let bound =
             if stays { self.bound } else { answerable(generator, entropy, self.bound, turn) };
         if bound != self.bound {
-            scale.values = bound.values;
-            scale.caps = Some(generator.caps(|_, bounds| match bounds {
-                Bounds::Number => bound.magnitude,
-                Bounds::Length => bound.length,
-                Bounds::Tests => u64::MAX,
-            }));
+            scale = scale_within(generator, bound, scale.aim);
         }
-        let origin = (!self.is_largest()).then_some(Origin { seed: turn.seed, class: self.class });
+        let origin = Origin { seed: turn.seed, values: self.bound.values, aim: scale.aim };
+        let origin = (!self.is_largest()).then_some(origin);
         Ok(generate(generator, &mut Entropy::seeded(turn.seed), &scale, turn, origin))
     }
 
@@ -137,7 +136,7 @@ impl Source for SizeClass<'_> {
         let classes = self.generator.classes.len() as f64;
         let is_tiny = self.bound.values < self.generator.least_values + 5;
         match (self.is_largest(), is_tiny) {
-            (true, _) => 12.0,
+            (true, _) => 9.0,
             // The listing covers these.
             (false, true) => 0.5,
             (false, false) => (16.0 / classes).min(3.0),
@@ -147,6 +146,25 @@ impl Source for SizeClass<'_> {
     fn values(&self) -> u64 {
         self.bound.values
     }
+}
+
+fn scale_within(generator: &Generator, bound: Footprint, aim: Aim) -> Scale {
+    let caps = generator.caps(|_, bounds| match bounds {
+        Bounds::Number => bound.magnitude,
+        Bounds::Length => bound.length,
+        Bounds::Tests => u64::MAX,
+    });
+    Scale { caps: Some(caps), ..Scale::new(bound.values, aim) }
+}
+
+/// Any shape within a bound, or within as much of it as the reference may well answer.
+pub fn answerable_scale(
+    generator: &Generator,
+    entropy: &mut Entropy,
+    bound: Footprint,
+    turn: &Turn,
+) -> Scale {
+    scale_within(generator, answerable(generator, entropy, bound, turn), Aim::Varied)
 }
 
 /// Lowers a bound until the reference may well answer. Which of lengths and magnitudes gives way

@@ -1,24 +1,32 @@
 //! Where cases come from.
 
+mod aimed;
+mod climb;
 mod generated;
 mod kept;
 mod listed;
+mod regrown;
 
+use std::time::Duration;
+
+use aimed::{Constants, Extremes, SmallNumbers};
 use anyhow::{Result, anyhow};
+use climb::Climb;
 pub use generated::plain_scale;
 use generated::{AnySize, ByHand, HandMade, SizeClass};
-use kept::{Nearby, Regrown};
+use kept::Kept;
 use listed::EveryInput;
+use regrown::{Regrown, Scout};
 
 use super::{Footprint, Input, Judgement};
-use crate::input::generate::{Discard, Entropy, Generator, Listed, Scale};
+use crate::input::generate::{Aim, Discard, Entropy, Generator, Listed, Scale};
 
 /// Says what to try next. Each worker has its own.
 pub trait Source {
     fn next(&mut self, turn: &Turn) -> Result<Draw>;
 
     /// Hears of each case that the worker has judged, from whichever source.
-    fn learn(&mut self, _input: &Input, _recipe: Option<Origin>, _judgement: &Judgement) {}
+    fn learn(&mut self, _input: &Input, _origin: Option<Origin>, _judgement: &Judgement) {}
 
     /// Its claim on the time, beside the other sources.
     fn share(&self) -> f64;
@@ -32,6 +40,31 @@ pub trait Source {
     fn is_essential(&self) -> bool {
         false
     }
+
+    /// If not, its cases are run for what they cost, and only some get the reference's time.
+    fn needs_answers(&self) -> bool {
+        true
+    }
+
+    /// Whether its next case is so promising that it should not wait for its turn.
+    fn is_urgent(&self) -> bool {
+        false
+    }
+
+    fn scrutiny(&self) -> Scrutiny {
+        Scrutiny::Usual
+    }
+}
+
+/// Which of a source's cases also run in the solution's checked build.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scrutiny {
+    /// A small share.
+    Usual,
+    /// Besides those, the first few, even if they are costly.
+    First,
+    /// Most, for the sake of their traces.
+    Traced,
 }
 
 /// What a source is told when its turn comes.
@@ -83,7 +116,8 @@ impl Obstruction {
 #[derive(Clone, Copy)]
 pub struct Origin {
     seed: u64,
-    class: usize,
+    values: u64,
+    aim: Aim,
 }
 
 /// Which of a description's sources a search uses.
@@ -97,7 +131,14 @@ pub enum Strategy {
     BySeed,
 }
 
-pub fn of(generator: &Generator, strategy: Strategy, seed: u64) -> Vec<Box<dyn Source + '_>> {
+/// The sources of one `worker`. The `constants` are those in the programs' source.
+pub fn of(
+    generator: &Generator,
+    strategy: Strategy,
+    (seed, worker): (u64, usize),
+    constants: Vec<i64>,
+    time_limit: Duration,
+) -> Vec<Box<dyn Source + '_>> {
     match strategy {
         Strategy::Theirs => Vec::new(),
         Strategy::BySeed => vec![Box::new(AnySize::new(generator, seed))],
@@ -109,11 +150,20 @@ pub fn of(generator: &Generator, strategy: Strategy, seed: u64) -> Vec<Box<dyn S
             for class in 0..generator.classes.len() {
                 sources.push(Box::new(SizeClass::new(generator, class)));
             }
-            sources.push(Box::new(Regrown::new(generator)));
-            sources.push(Box::new(Nearby::new(generator)));
+            sources.extend(SmallNumbers::all(generator).map(boxed));
+            sources.extend(Constants::new(generator, &constants).map(boxed));
+            sources.extend(Scout::new(generator).map(boxed));
+            sources.push(boxed(Extremes::new(generator, worker)));
+            sources.extend(Regrown::new(generator).map(boxed));
+            sources.push(boxed(Climb::new(generator, time_limit)));
+            sources.push(boxed(Kept::new(generator, constants)));
             sources
         }
     }
+}
+
+fn boxed<'a>(source: impl Source + 'a) -> Box<dyn Source + 'a> {
+    Box::new(source)
 }
 
 /// The listing of every input. One worker is enough for it.

@@ -9,12 +9,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::history::History;
-use super::{Answer, Diagnosis, Finding, Footprint, Input, Judge, Solver, Verdict};
+use super::settle::split_harmless;
+use super::{Answer, Diagnosis, Fault, Finding, Footprint, Input, Judge, Request, Solver, Start};
 
 /// Why the solution is not blamed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Doubt {
-    Undefined(Diagnosis),
+    /// It has undefined behaviour there, or overflows.
+    Faulty(Diagnosis),
     /// The reference crashes too, though it answers other cases of that size.
     CrashesToo(String),
     /// Both crash on most cases of that size. The description then lacks a guarantee, which this
@@ -36,9 +38,7 @@ pub enum Doubt {
     TooQuick,
     /// It answers cases of this size, and is far slower on all of a smaller size. That
     /// is what `1 << n` does, and no more of a disagreement than a timeout is.
-    PastItsLimit {
-        slow_at: u64,
-    },
+    PastItsLimit { slow_at: u64 },
 }
 
 impl Doubt {
@@ -51,9 +51,10 @@ impl Doubt {
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Undefined(diagnosis) => {
-                write!(f, "the reference has undefined behaviour: {diagnosis}")
+            Self::Faulty(found) if found.fault.is_undefined() => {
+                write!(f, "the reference has undefined behaviour: {found}")
             }
+            Self::Faulty(found) => write!(f, "the reference is not exact: {found}"),
             Self::CrashesToo(how) => {
                 write!(f, "the reference crashes too, so the input may not be valid: {how}")
             }
@@ -89,10 +90,15 @@ impl Judge<'_> {
         if let Some((_, doubt)) = known.iter().find(|(at, doubt)| recurs(doubt, *at, finding)) {
             return Ok(Some(doubt.clone()));
         }
-        if known.iter().any(|(_, doubt)| matches!(doubt, Doubt::Undefined(_))) {
-            return self.undefined_behaviour(finding);
+        if !known.iter().any(|(_, doubt)| matches!(doubt, Doubt::Faulty(_))) {
+            return Ok(None);
         }
-        Ok(None)
+        let counts = |found: &Diagnosis| {
+            let is_same =
+                |doubt: &Doubt| matches!(doubt, Doubt::Faulty(own) if own.site == found.site);
+            found.fault.is_undefined() || known.iter().any(|(_, doubt)| is_same(doubt))
+        };
+        Ok(self.faults_of_reference(finding)?.into_iter().find(counts).map(Doubt::Faulty))
     }
 
     /// The doubt that shrinking would only spend timeouts on.
@@ -164,16 +170,37 @@ impl Judge<'_> {
             && wrapping::outgrows_a_shift(input)
     }
 
-    /// The doubt that only a checked build of the reference shows.
-    pub fn undefined_behaviour(&mut self, finding: &Finding) -> Result<Option<Doubt>> {
-        let Answer::Computed(_, effort) = finding.answer else { return Ok(None) };
+    /// What only a checked build of the reference shows, where the verdict rests on its answer.
+    pub fn faults_of_reference(&mut self, finding: &Finding) -> Result<Vec<Diagnosis>> {
+        let Answer::Computed(answer, effort) = &finding.answer else { return Ok(Vec::new()) };
         if self.engine.trusts_reference || !rests_on_answer(finding) {
+            return Ok(Vec::new());
+        }
+        let time = self.engine.history().time_limit(2 * *effort + Duration::from_secs(1));
+        let Some(reference) = self.reference() else { return Ok(Vec::new()) };
+        let request = Request::to_inspect(Start::Cold, time);
+        Ok(reference.inspect(&finding.input, Some(answer), request)?.faults)
+    }
+
+    /// Undefined behaviour always counts against the reference. An overflow that its language
+    /// defines does unless it also happens where the two programs agree.
+    pub fn doubt_from_faults(
+        &mut self,
+        solution: &mut dyn Solver,
+        finding: &Finding,
+        mut faults: Vec<Diagnosis>,
+    ) -> Result<Option<Doubt>> {
+        if let Some(found) = faults.iter().find(|found| found.fault.is_undefined()) {
+            return Ok(Some(Doubt::Faulty(found.clone())));
+        }
+        faults.retain(|found| found.fault == Fault::Wrap);
+        if faults.is_empty() {
             return Ok(None);
         }
-        let time = self.engine.history().time_limit(2 * effort + Duration::from_secs(1));
+        let witnesses = self.witnesses(solution, finding)?;
         let Some(reference) = self.reference() else { return Ok(None) };
-        let diagnosis = reference.diagnose(&finding.input, time)?;
-        Ok(diagnosis.filter(|diagnosis| diagnosis.undefined).map(Doubt::Undefined))
+        let (_, suspects) = split_harmless(reference, faults, &witnesses)?;
+        Ok(suspects.into_iter().next().map(Doubt::Faulty))
     }
 }
 
@@ -211,8 +238,7 @@ fn is_out_of_stack(how: &str, input: &Input) -> bool {
 
 /// Whether the solution ran to its end, so that only the answer speaks against it.
 fn rests_on_answer(finding: &Finding) -> bool {
-    finding.outcome.ending == super::Ending::Success
-        && finding.verdict != Verdict::PresentationError
+    finding.outcome.ending == super::Ending::Success && !finding.verdict.is_lesser()
 }
 
 /// Whether a doubt that arose `at` some case holds for this one too.

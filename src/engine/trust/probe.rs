@@ -189,7 +189,12 @@ fn like(generator: &Generator, case: &Case, magnitude: u64) -> Scale {
     let own = Measure::of(case, generator.axes().map(|(axis, _)| axis));
     let cap =
         |axis, bounds| if bounds == Bounds::Number { own[axis].max(magnitude) } else { own[axis] };
-    Scale { values: case.size() as u64, aim: Aim::Caps, caps: Some(generator.caps(cap)) }
+    Scale {
+        values: case.size() as u64,
+        aim: Aim::Caps,
+        caps: Some(generator.caps(cap)),
+        temper: None,
+    }
 }
 
 /// Every other one has larger numbers, to get past a slip that only equal values meet.

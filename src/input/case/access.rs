@@ -72,7 +72,7 @@ impl Case {
     }
 
     #[track_caller]
-    fn find(&self, name: &str) -> VarId {
+    pub(super) fn find(&self, name: &str) -> VarId {
         let found = self
             .syntax()
             .variables

@@ -9,6 +9,7 @@ mod predicates;
 mod read;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod value;
 mod write;
 

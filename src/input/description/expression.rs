@@ -168,6 +168,14 @@ impl Expr {
         self.any(&|part| part.as_variable() == Some(var))
     }
 
+    /// The condition, split at each `and`.
+    pub fn conjuncts(&self) -> Vec<&Expr> {
+        match &self.node {
+            Node::Binary(Op::And, left, right) => [left.conjuncts(), right.conjuncts()].concat(),
+            _ => vec![self],
+        }
+    }
+
     pub fn variables(&self) -> Vec<VarId> {
         let inner = self.operands().into_iter().flat_map(Expr::variables);
         self.as_variable().into_iter().chain(inner).collect()

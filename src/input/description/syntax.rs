@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Domain, Expr, Interval, Members, Node, Number, Op};
+use super::{Domain, Expr, Interval, Members, Node, Number};
 
 /// A stretch of the description's source, in bytes.
 pub type Span = Range<usize>;
@@ -167,17 +167,11 @@ impl Syntax {
 
     /// Every `where` condition, split at each `and`, with its block and its form's position.
     pub fn conditions(&self) -> Vec<(BlockId, usize, &Expr)> {
-        fn split(condition: &Expr) -> Vec<&Expr> {
-            match &condition.node {
-                Node::Binary(Op::And, left, right) => [split(left), split(right)].concat(),
-                _ => vec![condition],
-            }
-        }
         let mut all = Vec::new();
         for (id, block) in self.blocks.iter().enumerate() {
             for (position, form) in block.forms.iter().enumerate() {
                 if let Form::Where(condition) = form {
-                    all.extend(split(condition).into_iter().map(|part| (id, position, part)));
+                    all.extend(condition.conjuncts().into_iter().map(|part| (id, position, part)));
                 }
             }
         }

@@ -127,6 +127,10 @@ impl Dimension {
         is_count.then_some(Self { owner: Owner::Counter(counter), users, labels, edges })
     }
 
+    pub fn counter(&self) -> Option<VarId> {
+        if let Owner::Counter(var) = self.owner { Some(var) } else { None }
+    }
+
     pub fn has_labels(&self) -> bool {
         !self.labels.is_empty()
     }
@@ -166,7 +170,7 @@ pub struct Stretch<'a> {
 
 impl Stretch<'_> {
     fn counter(&self) -> Option<VarId> {
-        if let Owner::Counter(var) = self.dimension.owner { Some(var) } else { None }
+        self.dimension.counter()
     }
 
     /// The rounds of `block` that this occurrence reaches.

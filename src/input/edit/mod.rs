@@ -3,13 +3,17 @@
 //! An edit only says what it wants: these elements kept, this value there. Rebuilding then fits
 //! every list to its count and every value to its domain, and checks the conditions.
 
+mod balance;
 mod dimension;
 mod mutate;
+mod plant;
 mod split;
 
+use balance::{Imbalance, Remedy};
 pub(crate) use dimension::{Dimension, Labels, Stretch};
 use foldhash::HashMap;
-pub(crate) use mutate::mutate;
+pub(crate) use mutate::{mutate, push_to_end};
+pub(crate) use plant::{Hints, plant_constant, relate};
 pub(crate) use split::single_tests;
 
 use crate::input::case::{ABSENT, Case, group};
@@ -95,9 +99,23 @@ impl Draft {
 
     /// The edited case, if it is valid.
     pub fn build(&self) -> Option<Case> {
-        let mut case = Case::empty(self.source.description());
-        self.forms(&mut case, TOP, 0, &mut (MAX_VALUES as usize).max(2 * self.source.size()))?;
-        case.settle()
+        let (case, imbalances) = self.rebuild()?;
+        if imbalances.is_empty() {
+            return case.settle();
+        }
+        [Remedy::MoveTotal, Remedy::MoveTerms].into_iter().find_map(|remedy| {
+            let mut draft = Self::new(&case);
+            imbalances.iter().try_for_each(|imbalance| imbalance.apply(remedy, &mut draft))?;
+            draft.rebuild().filter(|(_, imbalances)| imbalances.is_empty())?.0.settle()
+        })
+    }
+
+    /// The edited case, if it is valid but for some equations.
+    fn rebuild(&self) -> Option<(Case, Vec<Imbalance>)> {
+        let (mut case, mut imbalances) = (Case::empty(self.source.description()), Vec::new());
+        let room = &mut (MAX_VALUES as usize).max(2 * self.source.size());
+        self.forms(&mut case, (TOP, 0), room, &mut imbalances)?;
+        Some((case, imbalances))
     }
 
     /// The elements for a list of a length in `least..=most`: cut short, or with the last one repeated.
@@ -116,7 +134,13 @@ impl Draft {
             .then(|| (0..length).map(move |index| element(index.min(available - 1))))
     }
 
-    fn forms(&self, case: &mut Case, block: BlockId, round: usize, room: &mut usize) -> Option<()> {
+    fn forms(
+        &self,
+        case: &mut Case,
+        (block, round): (BlockId, usize),
+        room: &mut usize,
+        imbalances: &mut Vec<Imbalance>,
+    ) -> Option<()> {
         for form in &self.source.syntax().blocks[block].forms {
             match form {
                 Form::Line(line) => {
@@ -138,10 +162,16 @@ impl Draft {
                     case.begin_repeat(*body);
                     for inner in rounds {
                         case.add_rounds(*body, 1);
-                        self.forms(case, *body, inner, room)?;
+                        self.forms(case, (*body, inner), room, imbalances)?;
                     }
                 }
-                Form::Where(condition) => case.scope(block).holds(condition).then_some(())?,
+                Form::Where(condition) => {
+                    let scope = case.scope(block);
+                    for part in condition.conjuncts().into_iter().filter(|part| !scope.holds(part))
+                    {
+                        imbalances.push(Imbalance::of(scope, part)?);
+                    }
+                }
             }
         }
         Some(())

@@ -1,6 +1,8 @@
-//! Random changes to a case, for searching near one that fails.
+//! Random changes to a case, for searching near it.
 
-use super::{Dimension, Draft, Labels};
+use std::ops::Range;
+
+use super::{Dimension, Draft, Hints, Labels, Stretch, plant};
 use crate::input::case::Case;
 use crate::input::description::{Kind, Number, Set, VarId};
 use crate::input::generate::Entropy;
@@ -11,21 +13,46 @@ type Mutation = fn(&mut Entropy, &Target, &mut Draft);
 const MUTATIONS: [Mutation; 7] = [redraw, redraw, nudge, fill, copy, swap, replace];
 
 /// The cells of one variable.
-struct Target<'a> {
-    case: &'a Case,
-    var: VarId,
-    len: usize,
+pub(super) struct Target<'a> {
+    pub case: &'a Case,
+    pub var: VarId,
+    pub len: usize,
     /// Rebuilding moves whatever is drawn from here into the true domain.
     values: Set,
 }
 
 /// A valid case near this one, unless the attempt broke a condition.
-pub fn mutate(entropy: &mut Entropy, dimensions: &[Dimension], case: &Case) -> Option<Case> {
+pub fn mutate(
+    entropy: &mut Entropy,
+    dimensions: &[Dimension],
+    case: &Case,
+    hints: Hints,
+) -> Option<Case> {
     let mut draft = Draft::new(case);
+    // Any other change would undo what a hint is about.
+    if !hints.is_empty() && entropy.one_in(if hints.comparisons.is_empty() { 8 } else { 2 }) {
+        let target = Target::pick(entropy, case)?;
+        plant::follow(entropy, &target, &mut draft, hints);
+        if entropy.one_in(2) {
+            lengthen(entropy, dimensions, case, &mut draft);
+        }
+        return draft.build();
+    }
     let resized = entropy.one_in(3) && resize(entropy, dimensions, case, &mut draft).is_some();
     for _ in 0..entropy.pick(if resized { &[0, 0, 1, 2] } else { &[1, 1, 2, 4] }) {
         let target = Target::pick(entropy, case)?;
         entropy.pick(&MUTATIONS)(entropy, &target, &mut draft);
+    }
+    draft.build()
+}
+
+/// The case with all values of some variables at their highest or nearest to zero, if it stays valid.
+pub fn push_to_end(case: &Case, vars: Range<VarId>, is_high: bool) -> Option<Case> {
+    let mut draft = Draft::new(case);
+    for var in vars.filter(|&var| !case.syntax().variables[var].is_hidden()) {
+        let (low, high) = case.syntax().variables[var].range.saturate();
+        let end = Number::Int(if is_high { high } else { 0.max(low).min(high) });
+        (0..case.columns[var].cells.len()).for_each(|cell| draft.set(var, cell, end.clone()));
     }
     draft.build()
 }
@@ -37,10 +64,7 @@ fn resize(
     case: &Case,
     draft: &mut Draft,
 ) -> Option<()> {
-    let dimension = dimensions.get(entropy.below(dimensions.len()))?;
-    let stretch = dimension
-        .at(case, entropy.below(dimension.instances(case)))
-        .filter(|stretch| stretch.len > 0)?;
+    let stretch = any_stretch(entropy, dimensions, case)?;
     let run = run(entropy, stretch.len);
     let middle: Vec<usize> = match entropy.below(5) {
         0 | 1 => Vec::new(),
@@ -52,7 +76,24 @@ fn resize(
     Some(())
 }
 
-fn run(entropy: &mut Entropy, len: usize) -> std::ops::Range<usize> {
+/// Copies a position to the end, so that there is something for the program to look at next.
+fn lengthen(entropy: &mut Entropy, dimensions: &[Dimension], case: &Case, draft: &mut Draft) {
+    if let Some(stretch) = any_stretch(entropy, dimensions, case) {
+        let order: Vec<usize> = (0..stretch.len).chain([entropy.below(stretch.len)]).collect();
+        stretch.arrange(draft, &order, Labels::Ignore);
+    }
+}
+
+fn any_stretch<'a>(
+    entropy: &mut Entropy,
+    dimensions: &'a [Dimension],
+    case: &'a Case,
+) -> Option<Stretch<'a>> {
+    let dimension = dimensions.get(entropy.below(dimensions.len()))?;
+    dimension.at(case, entropy.below(dimension.instances(case))).filter(|stretch| stretch.len > 0)
+}
+
+pub(super) fn run(entropy: &mut Entropy, len: usize) -> Range<usize> {
     let length = entropy.some(len);
     let start = entropy.between(0, len - length);
     start..start + length
@@ -60,7 +101,7 @@ fn run(entropy: &mut Entropy, len: usize) -> std::ops::Range<usize> {
 
 impl<'a> Target<'a> {
     /// Long lists are picked more often, though not in proportion.
-    fn pick(entropy: &mut Entropy, case: &'a Case) -> Option<Self> {
+    pub fn pick(entropy: &mut Entropy, case: &'a Case) -> Option<Self> {
         let tickets = |var: VarId| {
             std::iter::repeat_n(
                 var,
@@ -80,6 +121,10 @@ impl<'a> Target<'a> {
         let values = Set::range(low.max(-(1 << 62)), high.min(1 << 62));
         let values = if entropy.one_in(2) { values.between(-near, near) } else { values };
         (!values.is_empty()).then(|| Self { case, var, len: case.columns[var].cells.len(), values })
+    }
+
+    pub fn int(&self, cell: usize) -> i64 {
+        self.case.value(self.var, cell).saturate()
     }
 
     fn fresh(&self, entropy: &mut Entropy) -> Number {

@@ -9,6 +9,7 @@ mod outlook;
 mod plan;
 mod scale;
 pub(crate) mod shapes;
+mod temper;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -20,11 +21,13 @@ use lens::Lens;
 pub(crate) use listing::{Listed, Listing};
 pub(crate) use plan::{Plan, Role};
 pub(crate) use scale::{Aim, Axis, Bounds, Measure, Scale};
+pub(crate) use temper::Temper;
 
 use crate::input::case::Case;
 use crate::input::description::{
     Description, DescriptionError, Estimator, MAX_VALUES, Mistake, Span, TOP,
 };
+use crate::input::edit::relate;
 
 pub(crate) struct Generator {
     pub description: Description,
@@ -68,6 +71,11 @@ impl Generator {
         self.generate(&mut entropy, &scale).map(|generated| generated.case)
     }
 
+    /// The case that a fuzzer's bytes stand for: they are its text, or else choices.
+    pub fn decode(&self, bytes: &[u8]) -> Option<Case> {
+        self.description.read(bytes).ok().or_else(|| self.any(Unstructured::new(bytes)).ok())
+    }
+
     /// Picks a class in inverse proportion to its `cost`.
     pub fn weighted_scale(&self, entropy: &mut Entropy, cost: impl Fn(u64) -> u64) -> Scale {
         let weight = |&budget: &u64| (1 << 30) / cost(budget);
@@ -104,7 +112,9 @@ impl Generator {
             let built = builder.build(tries);
             let (case, capped) = (builder.case, builder.capped);
             let obstacle = match built.map(|()| case.settle_while(&may_read)) {
-                Ok(Some(case)) => return Ok(Generated { case, capped }),
+                Ok(Some(case)) => {
+                    return Ok(Generated { case: self.related(entropy, scale, case), capped });
+                }
                 Ok(None) => 0..0,
                 Err(obstacle) => obstacle,
             };
@@ -113,6 +123,16 @@ impl Generator {
                 return Err(Discard(obstacle));
             }
         }
+    }
+
+    /// Now and then makes one number the total of others, so that the answer "yes" comes up.
+    fn related(&self, entropy: &mut Entropy, scale: &Scale, case: Case) -> Case {
+        const MOST_VALUES: usize = 20_000;
+        let is_wanted = scale.is_shaped() && scale.temper.is_none() && entropy.below(8) == 7;
+        if !is_wanted || case.size() > MOST_VALUES {
+            return case;
+        }
+        entropy.bulk(case.size(), |entropy| relate(entropy, &self.plan, &case)).unwrap_or(case)
     }
 
     /// The error for a description that keeps discarding.

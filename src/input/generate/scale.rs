@@ -1,6 +1,6 @@
 //! How large a case should be, and how large one is.
 
-use super::{Generator, Role};
+use super::{Generator, Role, Temper};
 use crate::input::case::{ABSENT, Case, group};
 use crate::input::description::{BlockId, Interval, Syntax, VarId};
 
@@ -12,6 +12,8 @@ pub struct Scale {
     pub aim: Aim,
     /// Upper limits. One on values gives way where it would leave no valid case, or no choice.
     pub caps: Option<Measure>,
+    /// In place of one that is drawn.
+    pub temper: Option<Temper>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,8 +29,13 @@ pub enum Aim {
 }
 
 impl Scale {
+    pub(super) fn is_shaped(&self) -> bool {
+        matches!(self.aim, Aim::Varied | Aim::Largest)
+            && !matches!(self.temper, Some(Temper::Random | Temper::Different))
+    }
+
     pub fn new(values: u64, aim: Aim) -> Self {
-        Self { values, aim, caps: None }
+        Self { values, aim, caps: None, temper: None }
     }
 
     pub(super) fn cap(&self, axis: Axis) -> u64 {

@@ -253,7 +253,8 @@ fn capped_cases(generator: &Generator, cap: u64, count: u64) -> Vec<Option<Case>
     }
     let case = |seed: u64| {
         let aim = [Aim::Varied, Aim::Uniform][seed as usize % 2];
-        let scale = Scale { values: generator.least_values + 30, aim, caps: Some(caps.clone()) };
+        let scale =
+            Scale { caps: Some(caps.clone()), ..Scale::new(generator.least_values + 30, aim) };
         generator.generate(&mut Entropy::seeded(seed), &scale).ok().map(|generated| generated.case)
     };
     (0..count).map(case).collect()

@@ -12,8 +12,8 @@ use foldhash::quality::FixedState;
 use super::{Attempt, Probe, is_smaller, shrink};
 use crate::input::case::Case;
 use crate::input::description::Number;
-use crate::input::edit::{Dimension, Draft, mutate};
-use crate::input::generate::{Aim, Entropy, Generator, Measure, Scale};
+use crate::input::edit::{Dimension, Draft, Hints, Labels, mutate};
+use crate::input::generate::{Aim, Entropy, Generator, Measure, Role, Scale};
 
 /// A case of so few values first gets this many tries at lowering them all together.
 const FEW_VALUES: usize = 8;
@@ -45,17 +45,19 @@ pub fn search_again(
     // Wanders among failing cases of the best size, one of which may have a row or an element to spare.
     let mut walker = best.clone();
     let (mut since, mut candidates, mut duds) = (now(), 0, 0);
+    let mut near = one_shorter(generator, &dimensions, &best);
     while candidates < patience.most
         && now().saturating_sub(since)
             < patience.time * if candidates < patience.least { 10 } else { 1 }
     {
         let size = best.size();
         let candidate = match entropy.below(4) {
+            _ if !near.is_empty() => near.pop(),
             _ if size <= FEW_VALUES && candidates < FIRST_TRIES => {
                 lowered(generator, &mut entropy, &best)
             }
             0 | 1 => fresh(generator, &mut entropy, &best).filter(|case| is_smaller(case, &best)),
-            _ => mutate(&mut entropy, &dimensions, &walker),
+            _ => mutate(&mut entropy, &dimensions, &walker, Hints::NONE),
         };
         let is_new = |case: &Case| {
             case.size() <= size && tried.insert(FixedState::default().hash_one(case.to_bytes()))
@@ -72,6 +74,7 @@ pub fn search_again(
             Attempt::Fails if candidate.size() < size => {
                 best = shrink(generator, candidate, test);
                 (walker, since, candidates) = (best.clone(), now(), 0);
+                near = one_shorter(generator, &dimensions, &best);
             }
             Attempt::Fails => {
                 if is_smaller(&candidate, &best) {
@@ -82,6 +85,30 @@ pub fn search_again(
             Attempt::Passes | Attempt::Invalid => {}
         }
     }
+}
+
+/// A tiny case without one of its elements, and with a number that stands alone moved to make up for it.
+fn one_shorter(generator: &Generator, dimensions: &[Dimension], best: &Case) -> Vec<Case> {
+    let is_lone = |&var: &usize| {
+        best.columns[var].cells.len() == 1
+            && generator.plan.roles[var] == Role::Value
+            && best.syntax().variables[var].is_numeric()
+    };
+    let stretches = dimensions.iter().filter(|_| best.size() <= FEW_VALUES);
+    let mut cases = Vec::new();
+    for stretch in stretches.filter_map(|dimension| dimension.at(best, 0)) {
+        for dropped in 0..stretch.len.min(FEW_VALUES) {
+            let order: Vec<usize> = (0..stretch.len).filter(|&at| at != dropped).collect();
+            for var in (0..best.columns.len()).filter(is_lone) {
+                cases.extend([2, -2, 1, -1].into_iter().filter_map(|step| {
+                    let mut draft = stretch.arranged(&order, Labels::Merge);
+                    draft.set(var, 0, &best.value(var, 0) + &Number::Int(step));
+                    draft.build()
+                }));
+            }
+        }
+    }
+    cases
 }
 
 /// All numbers a little lower at once, and large ones far lower. Numbers that depend on each other,
@@ -115,9 +142,10 @@ fn fresh(generator: &Generator, entropy: &mut Entropy, best: &Case) -> Option<Ca
     if entropy.one_in(if size < 20 { 2 } else { 8 }) {
         let caps = Measure::filled(best.syntax(), size + entropy.any_scale(4 * size));
         scale = Scale {
-            values: size,
+            values: size.saturating_sub(entropy.up_to(1)),
             aim: entropy.pick(&[Aim::Varied, Aim::Uniform]),
             caps: Some(caps),
+            temper: None,
         };
     }
     generator.generate(entropy, &scale).ok().map(|generated| generated.case)

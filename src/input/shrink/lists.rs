@@ -43,6 +43,26 @@ impl<'a> Shrinker<'a> {
         draft.map_or(Some(false), |draft| self.attempt(&draft))
     }
 
+    /// The shorter lengths that the conditions on a count allow, if they leave gaps.
+    fn sparse_lengths(&self, site: Occurrence) -> Option<Vec<usize>> {
+        let (counter, syntax) = (site.0.counter()?, self.best.syntax());
+        let filters = &self.generator.plan.fields[syntax.only_field(counter)?.id].filters;
+        let filters: Vec<_> =
+            filters.iter().filter(|filter| !filter.any(&|part| part.ty.depth > 0)).collect();
+        if filters.is_empty() {
+            return None;
+        }
+        let (mut scratch, len) = (self.best.clone(), self.len(site));
+        let is_allowed = |&length: &usize| {
+            let cell = scratch.store(counter, Number::Int(length as i64));
+            scratch.columns[counter].cells.last_mut().into_iter().for_each(|last| *last = cell);
+            let scope = scratch.scope(syntax.variables[counter].block);
+            filters.iter().all(|filter| scope.holds(filter))
+        };
+        let allowed: Vec<usize> = (0..len).filter(is_allowed).collect();
+        (allowed.len() < len - allowed.first()?).then_some(allowed)
+    }
+
     /// The variables that are plain numbers, not counts or labels.
     fn quantities(&self) -> Vec<VarId> {
         let variables = &self.best.syntax().variables;
@@ -84,6 +104,30 @@ pub fn drop_runs(shrinker: &mut Shrinker, thorough: bool) -> Gained {
                     stretch.arranged(&without(stretch.len, start, start + 2), ways[0])
                 })?;
             }
+        }
+        Some(gained)
+    })
+}
+
+/// Under a condition such as `N % 1000 = 7`, halving would never hit a valid length.
+pub fn drop_to_allowed_length(shrinker: &mut Shrinker, _: bool) -> Gained {
+    const PLACES: usize = 4;
+    shrinker.each_site(|shrinker, site| {
+        let mut gained = false;
+        'shorter: while let Some(allowed) = shrinker.sparse_lengths(site) {
+            // The shortest, and then ever nearer to the length in hand.
+            let left = std::iter::successors(Some(allowed.len()), |left| Some(left / 2));
+            for left in left.take_while(|&left| left > 0) {
+                let (length, len) = (allowed[allowed.len() - left], shrinker.len(site));
+                for start in (0..=PLACES).rev().map(|place| length * place / PLACES) {
+                    let order = without(len, start, start + len - length);
+                    if shrinker.edit(site, |_, stretch| stretch.arranged(&order, Labels::Merge))? {
+                        gained = true;
+                        continue 'shorter;
+                    }
+                }
+            }
+            break;
         }
         Some(gained)
     })
@@ -179,29 +223,10 @@ pub fn drop_and_absorb(shrinker: &mut Shrinker, _: bool) -> Gained {
             let hit = shrinker.edit(site, |case, stretch| {
                 let mut draft =
                     stretch.arranged(&without(len, position, position + 1), Labels::Merge);
-                for list in
-                    stretch.lists().into_iter().filter(|list| list.elements(case).len() == len)
-                {
-                    let holds = |var: VarId| match list {
-                        List::Cells(of, _) => of == var,
-                        List::Rounds(block, _) => {
-                            case.syntax().variables[var].block == block
-                                && case.syntax().variables[var].rank == 0
-                        }
-                        List::Rows(..) => false,
-                    };
-                    let [lost, heir] =
-                        [position, (position + 1) % len].map(|at| list.elements(case).start + at);
-                    for &var in quantities.iter().filter(|&&var| holds(var)) {
-                        draft.set(
-                            var,
-                            heir,
-                            wrapped(
-                                &case.value(var, heir) + &case.value(var, lost),
-                                case.syntax().variables[var].range,
-                            ),
-                        );
-                    }
+                for (var, start) in columns(case, stretch, &quantities) {
+                    let [lost, heir] = [position, (position + 1) % len].map(|at| start + at);
+                    let sum = &case.value(var, heir) + &case.value(var, lost);
+                    draft.set(var, heir, wrapped(sum, case.syntax().variables[var].range));
                 }
                 draft
             })?;
@@ -211,6 +236,44 @@ pub fn drop_and_absorb(shrinker: &mut Shrinker, _: bool) -> Gained {
         }
         Some(false)
     })
+}
+
+/// Likewise for the front of a longer list, whose sum may take many elements to hold.
+pub fn drop_and_spread(shrinker: &mut Shrinker, _: bool) -> Gained {
+    let mut quantities = shrinker.quantities();
+    quantities.retain(|&var| !shrinker.best.syntax().variables[var].wide);
+    shrinker.each_site(|shrinker, site| {
+        let (mut gained, mut width) = (false, shrinker.len(site) / 2);
+        while width > 0 && shrinker.len(site) > 3 {
+            let hit = shrinker.edit(site, |case, stretch| {
+                let mut draft = stretch.arranged(&without(stretch.len, 0, width), Labels::Merge);
+                for (var, start) in columns(case, stretch, &quantities) {
+                    let lost = (start..start + width).map(|cell| case.value(var, cell).saturate());
+                    let heirs = (start + width..start + stretch.len).rev();
+                    draft.spread(var, heirs, lost.map(i128::from).sum());
+                }
+                draft
+            })?;
+            gained |= hit;
+            width = if hit { width.min(shrinker.len(site) / 2) } else { width / 2 };
+        }
+        Some(gained)
+    })
+}
+
+/// Those of `vars` that have one cell for each position, each with the first of these cells.
+fn columns(case: &Case, stretch: Stretch, vars: &[VarId]) -> Vec<(VarId, usize)> {
+    let mut columns = Vec::new();
+    for list in stretch.lists().into_iter().filter(|list| list.elements(case).len() == stretch.len)
+    {
+        let holds = |&&var: &&VarId| match (list, &case.syntax().variables[var]) {
+            (List::Cells(of, _), _) => of == var,
+            (List::Rounds(block, _), variable) => variable.block == block && variable.rank == 0,
+            (List::Rows(..), _) => false,
+        };
+        columns.extend(vars.iter().filter(holds).map(|&var| (var, list.elements(case).start)));
+    }
+    columns
 }
 
 /// In the range of a machine integer, a sum wraps around as it would in a program.

@@ -44,11 +44,17 @@ type Gained = Option<bool>;
 type Pass = fn(&mut Shrinker, bool) -> Gained;
 
 /// Each of these tends to make the next cheaper: once values are alike, so are many candidates.
-const QUICK: [Pass; 5] =
-    [values::flatten, lists::join, lists::drop_runs, values::compress, values::zero_runs];
+const QUICK: [Pass; 6] = [
+    values::flatten,
+    lists::join,
+    lists::drop_to_allowed_length,
+    lists::drop_runs,
+    values::compress,
+    values::zero_runs,
+];
 
 /// Ways out of a local minimum. They cost more runs, so the first that gains hands back to `QUICK`.
-const THOROUGH: [Pass; 12] = [
+const THOROUGH: [Pass; 13] = [
     lists::drop_runs,
     lists::drop_and_raise,
     values::try_small,
@@ -58,6 +64,7 @@ const THOROUGH: [Pass; 12] = [
     values::lower_each,
     lists::drop_crosswise,
     lists::drop_and_absorb,
+    lists::drop_and_spread,
     values::transfer,
     lists::reorder,
     values::drop_signs,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::input::edit::mutate;
+use crate::input::edit::{Hints, mutate};
 use crate::input::generate::tests::{DESCRIPTIONS, assert_valid, cases, generator};
 use crate::input::generate::{Aim, Entropy, Scale};
 
@@ -64,6 +64,36 @@ fn a_sum_that_overflows_shrinks_to_the_fewest_terms() {
         "3\n147483648 1000000000 1000000000\n",
         overflows,
     );
+}
+
+#[test]
+fn a_list_shrinks_together_with_its_total() {
+    let has_three_large = |case: &Case| {
+        case.int("N") >= 6 && case.ints("A").iter().filter(|&&x| x >= 1000).count() >= 3
+    };
+    let list = "N in 1..1e5, S in N..1e9\nA[N] in 1..1e9\nwhere sum(A) = S";
+    assert_minimum(list, "6 3003\n1 1 1 1000 1000 1000\n", has_three_large);
+    let fixed = "N in 1..1e5\nA[N] in 1..1e9\nwhere sum(A) = 50000";
+    assert_minimum(fixed, "6\n1 1 1 1000 1000 47997\n", has_three_large);
+    let tests =
+        "T in 1..9\nrepeat T:\n N in 1..99, S in 0..1e9\n repeat N: x in 0..1e6\n where S = sum(x)";
+    assert_minimum(tests, "1\n1 77\n77\n", |case| case.ints("x").iter().any(|&x| x >= 77));
+}
+
+#[test]
+fn a_failure_that_needs_an_exact_sum_keeps_it_in_few_terms() {
+    let generator = generator("N in 1..100\nA[N] in 0..1000");
+    let start = generator.description.read(format!("50\n{}", "70 ".repeat(50)).as_bytes()).unwrap();
+    let mut test = |case: &Case| attempt(case.ints("A").iter().sum::<i64>() == 3500);
+    assert_eq!(shrink(&generator, start, &mut test).to_string(), "4\n500 1000 1000 1000\n");
+}
+
+#[test]
+fn a_length_jumps_to_those_that_a_condition_allows() {
+    let source = "N in 1..1e5\nA[N] in 1..1e9\nwhere N % 1000 = 7";
+    let (text, runs) = shrunk(source, 50_000, 1, |case| case.int("N") > 2500);
+    assert_eq!(text.lines().next(), Some("3007"));
+    assert!(runs < 100, "{runs}");
 }
 
 #[test]
@@ -189,7 +219,7 @@ fn every_candidate_and_every_mutation_is_valid() {
         let entropy = &mut Entropy::seeded(0);
         for case in cases(&generator, 8).flatten().filter(|case| case.size() < 100) {
             (0..20)
-                .filter_map(|_| mutate(entropy, &dimensions, &case))
+                .filter_map(|_| mutate(entropy, &dimensions, &case, Hints::NONE))
                 .for_each(|mutant| assert_valid(&mutant));
             let shrunk = shrink(&generator, case.clone(), &mut |candidate| {
                 assert_valid(candidate);

@@ -11,9 +11,9 @@ use super::Task;
 use crate::engine::display::shown;
 use crate::engine::sources::{Draw, Obstruction, Source, Turn};
 use crate::engine::{
-    Arithmetic, Diagnosis, Ending, Input, Outcome, Request, Solver, Start, Validator,
+    Arithmetic, Checks, Ending, Input, Inspection, Outcome, Request, Solver, Start, Validator,
 };
-use crate::program::{Job, Limits, MB, Program, Runner};
+use crate::program::{Inspector, Job, Limits, MB, Program, Runner};
 
 /// For the programs whose speed and size are not in question.
 pub const GENEROUS: Limits =
@@ -30,12 +30,14 @@ fn run(runner: &mut Runner, job: &Job, start: Start) -> Result<Outcome> {
 pub struct SolverProgram {
     program: Program,
     runner: Runner,
+    inspector: Inspector,
     limits: Limits,
 }
 
 impl SolverProgram {
     pub fn new(program: &Program, limits: Limits) -> Self {
-        Self { program: program.clone(), runner: program.runner(), limits }
+        let (runner, inspector) = (program.runner(), Inspector::new(program));
+        Self { program: program.clone(), runner, inspector, limits }
     }
 }
 
@@ -83,8 +85,26 @@ impl Solver for SolverProgram {
         self.program.misreading(text).map_or(Ok(()), |fault| Err(anyhow!(fault)))
     }
 
-    fn diagnose(&mut self, input: &Input, time: Duration) -> Result<Option<Diagnosis>> {
-        self.program.explain(input.text(), Limits { time, ..self.limits })
+    fn constants(&self) -> Vec<i64> {
+        self.program.constants()
+    }
+
+    fn checks(&self) -> Checks {
+        self.program.checks()
+    }
+
+    fn is_ready_to_inspect(&self) -> bool {
+        self.program.is_ready_to_inspect()
+    }
+
+    fn inspect(
+        &mut self,
+        input: &Input,
+        printed: Option<&[u8]>,
+        request: Request,
+    ) -> Result<Inspection> {
+        let limits = Limits { time: request.time, output: GENEROUS.output, ..self.limits };
+        self.inspector.inspect(&Job::new(input.text(), limits), printed, request.start)
     }
 }
 

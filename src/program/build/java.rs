@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::cache::files_below;
-use super::class_file::ClassFile;
+use super::class_file::{ClassFile, OVERFLOW_CLASS};
 use crate::program::lexer::{self, Comments};
 
 /// The folder of a build that `javac` fills.
@@ -18,6 +18,8 @@ pub const WARM_CLASSES: &str = "warm";
 pub const MAIN_CLASS: &str = "main-class";
 /// A file that exists if the classes can be reset and run again.
 pub const REUSABLE: &str = "reusable";
+
+pub const OVERFLOW_SOURCE: &str = include_str!("../shims/Overflow.java");
 
 /// The constructor of `Thread` that takes a stack size.
 const SIZED_THREAD: &str = "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/lang/String;J";
@@ -45,6 +47,26 @@ fn top_level(source: &str) -> String {
         outline.push(' ');
     }
     outline
+}
+
+/// Puts the source of the overflow checks into a build, and returns its name there.
+pub fn add_overflow_source(build: &Path) -> Result<String> {
+    let name = format!("{OVERFLOW_CLASS}.java");
+    fs::create_dir_all(build.join(&name).with_file_name(""))?;
+    fs::write(build.join(&name), OVERFLOW_SOURCE)?;
+    Ok(name)
+}
+
+/// Turns the arithmetic of the classes that come from `file` to those checks.
+pub fn check_overflows(build: &Path, file: &str) -> Result<()> {
+    let checks = build.join(CLASSES).join(OVERFLOW_CLASS).with_extension("class");
+    for path in files_below(&build.join(CLASSES))?.into_iter().filter(|path| *path != checks) {
+        let class = ClassFile::parse(fs::read(&path)?).filter(|class| class.mentions(file));
+        if let Some(checked) = class.and_then(ClassFile::with_overflow_checks) {
+            fs::write(path, checked)?;
+        }
+    }
+    Ok(())
 }
 
 /// Finds the main class of a build, and writes the classes that the shim loads.

@@ -24,7 +24,7 @@ use super::config::Config;
 use super::{Program, Site};
 use cache::Cache;
 pub(super) use cache::files_below;
-pub(super) use recipe::{Build, Recipe};
+pub(super) use recipe::{Build, Fill, Recipe};
 
 /// The languages, the user's config file and the build cache. Threads may share it.
 #[derive(Clone, Debug)]
@@ -40,8 +40,6 @@ pub struct BuildOptions {
     pub language: Option<String>,
     /// Where C and C++ look for headers, such as `testlib.h`.
     pub include_dirs: Vec<PathBuf>,
-    /// Build with sanitizers and overflow checks, where the language has them.
-    pub sanitize: bool,
     /// Never run warm.
     pub cold: bool,
 }

@@ -22,9 +22,6 @@ pub fn of_build(recipe: &Recipe, fallbacks: Fallbacks) -> Vec<String> {
                 .to_owned(),
         );
     }
-    if recipe.options.sanitize && !recipe.is_sanitized() {
-        notices.push(format!("{file} runs without sanitizers, because there are none for it."));
-    }
     if let Some(piece) = recipe.guessed_text().first() {
         notices.push(format!(
             "{file} is not UTF-8, so its text on line {} is read as CP949 (Korean); if that is \
@@ -33,7 +30,7 @@ pub fn of_build(recipe: &Recipe, fallbacks: Fallbacks) -> Vec<String> {
         ));
     }
     let link = &recipe.language.link;
-    if fallbacks.plain_link && !link.is_empty() && !recipe.is_sanitized() {
+    if fallbacks.plain_link && !link.is_empty() {
         notices.push(format!(
             "{file} does not link with `{}`, so it is linked dynamically and runs cold: fewer \
              cases are tried, and its memory use may differ from a judge's.",

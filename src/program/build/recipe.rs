@@ -24,6 +24,16 @@ const ERROR_LINES: usize = 40;
 /// A file that exists in a build that was linked without its `link` flags and its shim.
 const PLAIN_LINK: &str = "plain-link";
 
+/// A file with what the compiler said of a checked build.
+const WARNINGS: &str = "warnings";
+
+/// What uninitialised memory holds in a checked build.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fill {
+    Pattern,
+    Zero,
+}
+
 /// All that is needed to build a file, and to build it again with sanitizers.
 #[derive(Clone, Debug)]
 pub struct Recipe {
@@ -35,6 +45,8 @@ pub struct Recipe {
     /// The name under which the compiler, and so its messages, know the source.
     pub file: String,
     pub saved: Vec<u8>,
+    /// `None` for the build that a judge would make.
+    fill: Option<Fill>,
     cache: Arc<Cache>,
 }
 
@@ -49,6 +61,8 @@ pub struct Build {
     /// Where the runtime's messages say that each of the user's files is, and where it really is.
     pub copies: Vec<(PathBuf, PathBuf)>,
     pub notices: Vec<String>,
+    /// What the compiler said of a checked build.
+    pub warnings: String,
     _entries: Vec<Entry>,
 }
 
@@ -74,7 +88,7 @@ impl Recipe {
         let file = public_type.flatten().map_or(language.file.clone(), |name| name + ".java");
         let options = options.clone();
         let (source, language, cache) = (source.to_owned(), language.clone(), cache.clone());
-        Self { source, language, options, text, file, saved, cache }
+        Self { source, language, options, text, file, saved, fill: None, cache }
     }
 
     pub(super) fn executable(path: &Path, options: &BuildOptions, cache: &Arc<Cache>) -> Self {
@@ -83,8 +97,21 @@ impl Recipe {
         Self::new(path, Vec::new(), &language, options, cache)
     }
 
+    /// The recipe for a checked build of the same source.
+    pub fn checked(&self, fill: Fill) -> Self {
+        let mut recipe = Self { fill: Some(fill), ..self.clone() };
+        let language = &mut recipe.language;
+        // A sanitizer's own state cannot be put back, and Java's checks report each line once.
+        language.warm.retain(|&mode| mode == Mode::Isolated && self.shim() != Some(Shim::Java));
+        language.runtime_flags.0.push(format!("-Dbanrye.file={}", self.file));
+        if fill == Fill::Zero {
+            language.env.entry("ASAN_OPTIONS".into()).or_default().push_str(":malloc_fill_byte=0");
+        }
+        recipe
+    }
+
     pub fn is_sanitized(&self) -> bool {
-        self.options.sanitize && !self.language.sanitize.is_empty()
+        self.fill.is_some()
     }
 
     pub(super) fn may_run_warm(&self) -> bool {
@@ -142,6 +169,17 @@ impl Recipe {
         values.set_all("sanitize", language.sanitize.0.iter().filter(|_| sanitize));
         values.set_all("link", language.link.0.iter().filter(|_| !sanitize));
         let mut key = Key::new("executable");
+        let tracer = match language.shim {
+            Some(Shim::C) if sanitize => shim::tracer(&compiler, &self.cache)?,
+            _ => None,
+        };
+        if let Some((object, _)) = &tracer {
+            values.extend("sanitize", [shim::TRACE_FLAG]);
+            values.extend("link", [object]);
+        }
+        if sanitize {
+            key.add_all(self.fill_flags()).add(java::OVERFLOW_SOURCE);
+        }
         key.add_tool(&compiler);
         // Paths stay out of the key, so that a folder that is moved is not built again.
         key.add(&self.saved)
@@ -171,6 +209,12 @@ impl Recipe {
             _ => (compile(None)?, None),
         };
         self.assemble(values, entry, shim, &neighbours)
+    }
+
+    fn fill_flags(&self) -> Vec<OsString> {
+        let mut values = Placeholders::default();
+        values.set("fill", if self.fill == Some(Fill::Zero) { "zero" } else { "pattern" });
+        self.language.fill.expand(&values)
     }
 
     /// The folder that the source is in.
@@ -217,7 +261,21 @@ impl Recipe {
             let attempt = |values: &Placeholders| {
                 tool::run(self.language.compile.expand(values), folder, &self.language.env)
             };
-            let mut outcome = attempt(&values)?;
+            let is_java = self.language.shim == Some(Shim::Java);
+            let mut outcome = match self.fill {
+                None => attempt(&values)?,
+                Some(_) if is_java => {
+                    values.extend("file", [java::add_overflow_source(folder)?]);
+                    attempt(&values)?
+                }
+                Some(_) => {
+                    let mut filled = values.clone();
+                    filled.extend("sanitize", self.fill_flags());
+                    // GCC can fill variables only from version 12 on.
+                    let outcome = attempt(&filled)?;
+                    if outcome.ending == Ending::Success { outcome } else { attempt(&values)? }
+                }
+            };
             // There may be no static libraries here, or the program may clash with the shim.
             if outcome.ending != Ending::Success && blames_linker(&outcome) {
                 values.set_all("link", None::<&str>);
@@ -225,7 +283,6 @@ impl Recipe {
                 outcome = attempt(&values)?;
             }
             // Only now, so that a neighbour takes the place of no standard class without need.
-            let is_java = self.language.shim == Some(Shim::Java);
             if outcome.ending != Ending::Success && is_java && !neighbours.paths().is_empty() {
                 values.extend("file", neighbours.paths());
                 outcome = attempt(&values)?;
@@ -236,6 +293,12 @@ impl Recipe {
                     self.source.display(),
                     self.complaint(&outcome, folder)
                 );
+            }
+            if self.is_sanitized() {
+                fs::write(folder.join(WARNINGS), &outcome.stdout)?;
+            }
+            if is_java && self.is_sanitized() {
+                java::check_overflows(folder, &self.file)?;
             }
             if is_java {
                 java::finish(folder, &self.file, &neighbours.paths())
@@ -288,9 +351,11 @@ impl Recipe {
         for path in neighbours.paths() {
             copies.push((folder.join(path), self.source.with_file_name(path)));
         }
+        let warnings = fs::read(folder.join(WARNINGS)).unwrap_or_default();
+        let warnings = String::from_utf8_lossy(&warnings).into_owned();
         let _entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
         let notices = notices::of_build(self, fallbacks);
-        Ok(Build { cold, warm, ladder, copies, notices, _entries })
+        Ok(Build { cold, warm, ladder, copies, notices, warnings, _entries })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -22,6 +22,41 @@ pub struct ReadyShim {
     /// What the runtime needs to start it, in front of the program.
     pub start: Vec<OsString>,
     pub entry: Entry,
+}
+
+/// The flag that makes a C or C++ program call into the object that [`tracer`] builds.
+pub const TRACE_FLAG: &str = "-fsanitize-coverage=trace-pc,trace-cmp";
+
+const C_FLAGS: &[&str] = &["-xc", "-c", "-O2", "-fPIE", "-fno-stack-protector", "-o", OBJECT];
+
+/// The object that traces a checked build, unless `compiler` cannot build it.
+pub fn tracer(compiler: &Path, cache: &Cache) -> Result<Option<(PathBuf, Entry)>> {
+    compile(&[("trace.c", include_str!("../shims/trace.c"))], compiler, (C_FLAGS, OBJECT), cache)
+}
+
+/// The file `product`, which `tool` makes of the first source. It may be that source itself.
+fn compile(
+    sources: &[(&str, &str)],
+    tool: &Path,
+    (flags, product): (&[&str], &str),
+    cache: &Cache,
+) -> Result<Option<(PathBuf, Entry)>> {
+    let file = sources[0].0;
+    let mut key = Key::new("shim");
+    key.add_all(sources.iter().map(|source| source.1)).add_tool(tool).add_all(flags);
+    let entry = cache.entry(&key, |folder| {
+        for (name, text) in sources {
+            fs::write(folder.join(name), text)?;
+        }
+        if product != file {
+            let mut command = vec![tool.into()];
+            command.extend(flags.iter().chain([&file]).map(OsString::from));
+            tool::run(command, folder, &BTreeMap::new())?;
+        }
+        Ok(())
+    })?;
+    let product = entry.folder.join(product);
+    Ok(product.exists().then_some((product, entry)))
 }
 
 impl Shim {
@@ -58,31 +93,16 @@ impl Shim {
             return Ok(None);
         };
         let (flags, product): (&[&str], _) = match self {
-            Self::C | Self::Rust => {
-                (&["-xc", "-c", "-O2", "-fPIE", "-fno-stack-protector", "-o", OBJECT], OBJECT)
-            }
+            Self::C | Self::Rust => (C_FLAGS, OBJECT),
             Self::Java => {
                 (&["-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-d", "."], JAVA_CLASS)
             }
             Self::Python | Self::Node => (&[], file),
         };
-        let mut key = Key::new("shim");
-        key.add_all(self.sources().iter().map(|source| source.1)).add_tool(&tool).add_all(flags);
-        let entry = cache.entry(&key, |folder| {
-            for (name, text) in self.sources() {
-                fs::write(folder.join(name), text)?;
-            }
-            if product != file {
-                let mut command = vec![tool.clone().into()];
-                command.extend(flags.iter().chain([&file]).map(OsString::from));
-                tool::run(command, folder, &BTreeMap::new())?;
-            }
-            Ok(())
-        })?;
-        let product = entry.folder.join(product);
-        if !product.exists() {
+        let Some((product, entry)) = compile(self.sources(), &tool, (flags, product), cache)?
+        else {
             return Ok(None);
-        }
+        };
         let (link, start) = match self {
             Self::C => (vec![product.into()], vec![]),
             Self::Rust => {

@@ -204,7 +204,7 @@ impl Chamber {
         let kept = if ending.is_limit() { size.min(OUTPUT_EXCERPT) } else { size };
         let (stdout, stderr_tail) =
             (self.streams.read_output(kept)?, self.streams.take_error_tail());
-        Ok(Outcome { ending, stdout, stderr_tail, time, memory: None, cold: false })
+        Ok(Outcome { ending, stdout, stderr_tail, time, memory: None, cold: false, trace: None })
     }
 }
 

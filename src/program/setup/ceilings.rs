@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::{FailedRun, Hindrance};
-use crate::program::explain::{self, STACK_OVERFLOW};
+use crate::engine::Start;
+use crate::program::checked::{STACK_OVERFLOW, sanitizer_did_not_start};
 use crate::program::job::in_megabytes;
 use crate::program::process::{Chamber, Launch, Resource, hard_limit};
-use crate::program::{Ending, crashed};
+use crate::program::{Ending, Inspector, crashed};
 
 const SEGMENTATION_FAULT: Ending = Ending::Signal(libc::SIGSEGV);
 
@@ -55,7 +56,7 @@ pub fn stack(run: &FailedRun) -> Result<Option<Hindrance>> {
         return Ok(None);
     }
     // A sanitizer also sees one huge frame, which takes no memory as long as it is untouched.
-    match explain::explain(run.program, run.job)? {
+    match Inspector::new(run.program).inspect(run.job, None, Start::Cold)?.faults.pop() {
         Some(found) if found.cause == STACK_OVERFLOW => Ok(overflow(found.line.map(|at| at.0))),
         _ if fills_the_stack(run, stack)? => Ok(overflow(None)),
         _ => Ok(None),
@@ -81,7 +82,7 @@ pub fn address_space(run: &FailedRun) -> Option<Hindrance> {
     // The JVM complains on standard output.
     let printed = String::from_utf8_lossy(&run.outcome.stdout);
     let says = |signs: &[&str]| signs.iter().any(|s| run.said.contains(s) || printed.contains(s));
-    let cannot_start = says(&RESERVATION_SIGNS) || explain::sanitizer_did_not_start(&run.said);
+    let cannot_start = says(&RESERVATION_SIGNS) || sanitizer_did_not_start(&run.said);
     // A failed `malloc`, or arrays too large to load, end without a word.
     let cannot_allocate = says(&ALLOCATION_SIGNS) || run.outcome.ending == SEGMENTATION_FAULT;
     let too_low = hard < run.program.enforced(run.job).limits.memory;

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use anyhow::Result;
 
 use super::{Diagnosis, Job, Outcome, Program};
+use crate::engine::Fault;
 
 /// A cold run that went wrong.
 struct FailedRun<'a> {
@@ -44,7 +45,7 @@ impl Hindrance {
         let Self { cause, line, remedy } = self;
         let cause = format!("{} {cause}", program.source().display());
         match line {
-            Some(_) => format!("{}\n{remedy}", Diagnosis::new(program, false, &cause, line)),
+            Some(_) => format!("{}\n{remedy}", Diagnosis::new(program, Fault::Crash, &cause, line)),
             None => format!("{cause}\n{remedy}"),
         }
     }

@@ -1,12 +1,13 @@
 //! Explanations name the cause and the line.
 
 use super::*;
+use crate::engine::Fault::{self, Crash, Overflow, Undefined, Wrap};
 
 #[track_caller]
-fn assert_explains(program: &Program, input: &str, undefined: bool, cause: &str, line: usize) {
-    let diagnosis = program.explain(input.as_bytes(), LIMITS).unwrap().expect("no diagnosis");
-    assert!(diagnosis.cause.contains(cause), "{diagnosis}");
-    assert_eq!((diagnosis.undefined, diagnosis.line.map(|line| line.0)), (undefined, Some(line)));
+fn assert_explains(program: &Program, input: &str, fault: Fault, cause: &str, line: usize) {
+    let found = faults(program, input).into_iter().next().expect("no diagnosis");
+    assert!(found.cause.contains(cause), "{found}");
+    assert_eq!((found.fault, found.line.map(|line| line.0)), (fault, Some(line)));
 }
 
 const FAULTY_CPP: &str = r#"#include <cassert>
@@ -29,29 +30,52 @@ int main() {
 #[test]
 fn cpp_faults_are_traced_to_their_line() {
     let program = build("풀이.cpp", FAULTY_CPP);
-    assert_explains(&program, "4", true, "index 4 out of bounds", 9);
-    assert_explains(&program, "2", true, "index out of bounds", 10);
-    assert_explains(&program, "3", true, "heap-buffer-overflow", 11);
-    assert_explains(&program, "5", true, "signed integer overflow", 12);
-    assert_explains(&program, "6", false, "std::out_of_range", 13);
-    assert_explains(&program, "7", false, "stack overflow", 5);
-    assert_explains(&program, "8", false, "n != 8", 15);
-    assert_eq!(program.explain(b"0", LIMITS).unwrap(), None);
+    assert_explains(&program, "4", Undefined, "index 4 out of bounds", 9);
+    assert_explains(&program, "2", Undefined, "index out of bounds", 10);
+    assert_explains(&program, "3", Undefined, "heap-buffer-overflow", 11);
+    assert_explains(&program, "5", Overflow, "signed integer overflow", 12);
+    assert_explains(&program, "6", Crash, "std::out_of_range", 13);
+    assert_explains(&program, "7", Crash, "stack overflow", 5);
+    assert_explains(&program, "8", Crash, "n != 8", 15);
+    assert_eq!(faults(&program, "0"), []);
 
-    let shown = program.explain(b"4", LIMITS).unwrap().unwrap().to_string();
+    let shown = faults(&program, "4")[0].to_string();
     assert!(shown.ends_with("풀이.cpp:9: if (n == 4) table[n] = 1;"), "{shown}");
 }
 
 #[test]
-fn searching_with_sanitizers_catches_a_fault_behind_a_right_answer() {
-    assert_eq!(printed(build("a.cpp", FAULTY_CPP).runner().run(&job("3"))), "0");
-    let options = BuildOptions { sanitize: true, ..BuildOptions::default() };
-    let program = try_build("a.cpp", FAULTY_CPP, &options).unwrap();
-    // Less memory than the sanitizer needs for itself.
-    let limits = Limits { memory: 4 * MB, ..LIMITS };
-    let mut runner = warmed_up(&program, &Job::new(b"0", limits));
-    assert_eq!(runner.run(&Job::new(b"0", limits)).unwrap().ending, Ending::Success);
-    assert_eq!(runner.run(&Job::new(b"3", limits)).unwrap().ending, Ending::Exit(1));
+fn an_uninitialised_read_is_named_only_where_it_happens() {
+    let source = r#"#include <stdio.h>
+int main() {
+    int n, best; scanf("%d", &n);
+    for (int i = 0; i < n; i++) { int x; scanf("%d", &x); if (x > 0) best = x; }
+    printf("%d\n", best);
+}"#;
+    let program = build("a.c", source);
+    assert_explains(&program, "1 0", Undefined, "uninitialised value", 5);
+    assert!(faults(&program, "1 0")[0].cause.contains("best"));
+    assert_eq!(faults(&program, "1 7"), []);
+}
+
+#[test]
+fn a_random_output_is_no_uninitialised_read() {
+    let program = c(r#"int main() { printf("%d\n", getpid()); }"#);
+    assert_eq!(faults(&program, ""), []);
+}
+
+#[test]
+fn a_trace_tells_the_way_through_the_code_and_what_was_compared() {
+    let program = c(r#"int main() {
+        int n; scanf("%d", &n);
+        if (n == 123456789) fputs("rare", stderr);
+    }"#);
+    let mut inspector = Inspector::new(&program);
+    let mut trace =
+        |input| inspector.inspect(&job(input), Some(b""), Start::Warm).unwrap().trace.unwrap();
+    let (usual, alike, rare) = (trace("1000"), trace("2000"), trace("123456789"));
+    assert_eq!(usual.features, alike.features);
+    assert_ne!(usual.features, rare.features);
+    assert!(usual.comparisons.contains(&[123_456_789, 1000]), "{usual:?}");
 }
 
 #[test]
@@ -60,6 +84,38 @@ fn a_rust_overflow_is_traced_to_its_line() {
         let n = std::io::read_to_string(std::io::stdin()).unwrap().parse::<i32>().unwrap();
         println!(\"{}\", n * n);\n}";
     let program = build("a.rs", source);
-    assert_explains(&program, "100000", true, "multiply with overflow", 3);
-    assert_explains(&program, "x", false, "unwrap", 2);
+    assert_explains(&program, "100000", Wrap, "multiply with overflow", 3);
+    assert_explains(&program, "x", Crash, "unwrap", 2);
+}
+
+#[test]
+fn a_java_overflow_is_traced_to_its_line() {
+    let program = java(
+        r#"public static void main(String[] args) {
+        int n = input(), big = 2000000000; long huge = Long.MAX_VALUE - n, all = 0;
+        switch (n) {
+            case 1: all = big + big * n; break;
+            case 2: all = -big - big; break;
+            case 3: all = big * n; break;
+            case 4: all = huge + 5; break;
+            case 5: all = huge * n; break;
+            case 6: all = (int) huge; break;
+            case 40: all = 1 << n; break;
+        }
+        java.util.function.IntUnaryOperator square = x -> x * x;
+        try { all += square.applyAsInt(n) / n; } catch (ArithmeticException e) { all = -1; }
+        System.out.println(all);
+    }"#,
+    );
+    assert_explains(&program, "1", Wrap, "2000000000 + 2000000000 does not fit in an int", 4);
+    assert_explains(&program, "2", Wrap, "-2000000000 - 2000000000", 5);
+    assert_explains(&program, "3", Wrap, "2000000000 * 3", 6);
+    assert_explains(&program, "4", Wrap, "+ 5 does not fit in a long", 7);
+    assert_explains(&program, "5", Wrap, "* 5 does not fit in a long", 8);
+    assert_explains(&program, "6", Wrap, "does not fit in an int", 9);
+    assert_explains(&program, "40", Wrap, "1 << 40", 10);
+    assert_explains(&program, "50000", Wrap, "50000 * 50000", 12);
+    for harmless in ["0", "7"] {
+        assert_eq!(faults(&program, harmless), []);
+    }
 }

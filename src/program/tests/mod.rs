@@ -26,6 +26,7 @@ use tempfile::TempDir;
 use super::job::MB;
 use super::language::Mode;
 use super::*;
+use crate::engine::{Diagnosis, Start};
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory: 256 * MB, output: MB };
 
@@ -155,6 +156,12 @@ fn ran_alone() -> bool {
     let Some(mut own) = in_own_process(folder.path()) else { return false };
     assert!(own.wait().unwrap().success());
     true
+}
+
+/// What the checked build finds on `input`.
+fn faults(program: &Program, input: &str) -> Vec<Diagnosis> {
+    let usual = program.runner().run_cold(&job(input)).unwrap();
+    Inspector::new(program).inspect(&job(input), usual.printed(), Start::Cold).unwrap().faults
 }
 
 /// What is said of a cold run on `input`, which is taken to have failed.

@@ -8,7 +8,7 @@ use super::*;
 fn nothing_is_said_of_an_ordinary_program() {
     for program in [build("a.c", DOUBLE_C), build("a.py", DOUBLE_PYTHON)] {
         printed(program.runner().run(&job("1")));
-        program.explain(b"1", LIMITS).unwrap();
+        assert_eq!(faults(&program, "1"), []);
         assert_eq!(program.notices(), [""; 0]);
     }
 }
@@ -17,15 +17,9 @@ fn nothing_is_said_of_an_ordinary_program() {
 fn a_failed_sanitizer_build_is_said_once_for_all_clones() {
     let program = build_by(&configured("languages.c.sanitize = '-fno-such'"), "a.c", DOUBLE_C);
     for _ in 0..2 {
-        assert_eq!(program.clone().explain(b"1", LIMITS).unwrap(), None);
+        assert_eq!(faults(&program.clone(), "1"), []);
     }
     assert_notice(&program, "does not build with sanitizers");
-}
-
-#[test]
-fn a_language_without_sanitizers_says_so_when_they_are_asked_for() {
-    let options = BuildOptions { sanitize: true, ..BuildOptions::default() };
-    assert_notice(&try_build("a.py", DOUBLE_PYTHON, &options).unwrap(), "without sanitizers");
 }
 
 #[test]

@@ -18,6 +18,12 @@ impl<'a> Builder<'a, '_> {
         place: Option<Place>,
     ) -> Drawn {
         let (var, rules) = (field.var, &self.plan.lists[field.var]);
+        if let Some(cells) = self.scripted_row(round, field) {
+            let start = self.case.columns[var].cells.len();
+            self.append(var, &Lens::narrow(Set::EMPTY), &cells);
+            self.end_rows(field, start, &[cells.len()]);
+            return Ok(());
+        }
         let (rows, ragged) = self.row_lengths(round, field, place)?;
         let len = rows.iter().sum::<usize>();
         let is_grid = field.lengths.len() == 2;
@@ -61,6 +67,16 @@ impl<'a> Builder<'a, '_> {
             self.used += rows.len().saturating_sub(1) as u64;
         }
         Ok(())
+    }
+
+    fn scripted_row(&mut self, round: &Round<'a>, field: &Field) -> Option<Vec<i64>> {
+        let (Some(script), [length], 0) = (&round.script, &field.lengths[..], round.retries) else {
+            return None;
+        };
+        let scope = self.case.scope(round.block);
+        let lengths = scope.length(length).ok()?;
+        let set = Some(scope.values(&field.domain).ok()?.narrow()).filter(|set| !set.is_empty())?;
+        self.scripted_cells(script, field, &set, lengths, round.index)
     }
 
     fn end_rows(&mut self, field: &Field, mut end: usize, rows: &[usize]) {

@@ -4,9 +4,10 @@ use super::canvas::{Canvas, Layout, make_distinct};
 use super::{Builder, Drawn};
 use crate::input::case::ABSENT;
 use crate::input::description::*;
+use crate::input::generate::Temper;
 use crate::input::generate::plan::{ListRules, Region, Total};
 use crate::input::generate::shapes::{graphs, grids, lists, numbers};
-use crate::input::generate::{Aim, Lens};
+use crate::input::generate::{Aim, Entropy, Lens, Role};
 
 type Shares<'a> = [(&'a Expr, Interval)];
 
@@ -147,9 +148,21 @@ impl Builder<'_, '_> {
         retries: usize,
     ) -> Canvas {
         let len = layout.len();
+        if let Some(leaning) = field.and_then(|field| self.leaning(field.var, retries)) {
+            let draw =
+                |entropy: &mut Entropy| (0..len).map(|_| leaning.number(entropy, set)).collect();
+            return Canvas::new(layout, self.entropy.bulk(len, draw), None);
+        }
         // A shape may be what a condition keeps turning down.
         if !self.is_shaped() || retries % 4 == 3 || (field.is_none() && self.entropy.one_in(2)) {
-            let mut cells = self.entropy.bulk(len, |entropy| lists::uniform(entropy, set, len));
+            let is_tight =
+                self.scale.temper == Some(Temper::Different) && set.size() / 8 < len as u64;
+            let draw = if is_tight && set.size() >= len as u64 {
+                lists::shuffled_ramp
+            } else {
+                lists::uniform
+            };
+            let mut cells = self.entropy.bulk(len, |entropy| draw(entropy, set, len));
             if self.scale.aim == Aim::Caps {
                 cells[self.entropy.below(len)] = set.farthest();
             }
@@ -166,6 +179,13 @@ impl Builder<'_, '_> {
                 copied.map(|&cell| set.nearest(if cell == ABSENT { 0 } else { cell })).collect();
             lists::outliers(self.entropy, set, &mut cells);
             return Canvas::new(layout, cells, None);
+        }
+        let is_label = field.is_some_and(|field| self.plan.roles[field.var] == Role::Label);
+        if is_label && !layout.is_grid && self.entropy.one_in(3) {
+            // Each cell points to an earlier place, as in a list of parents.
+            let parents = graphs::tree(self.entropy, len + 1, true).into_iter();
+            let cells = parents.map(|(parent, _)| set.nth((parent as u64).min(set.size() - 1)));
+            return Canvas::new(layout, cells.collect(), None);
         }
         let margin = usize::from(has_margin && layout.rows > 2 && layout.columns > 2);
         self.themed(set, |entropy, set| {

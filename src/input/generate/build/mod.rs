@@ -6,17 +6,20 @@ mod caps;
 mod lists;
 mod memo;
 mod repeats;
+mod script;
 mod singles;
 mod sizes;
 mod tables;
 
 pub use canvas::Layout;
 pub use memo::Memos;
+use script::Script;
 
 use super::outlook::{Outlook, Place};
 use super::plan::{FieldPlan, Limit, Plan};
 use super::shapes::numbers::Mix;
-use super::{Aim, Entropy, Lateness, Lens, Scale};
+use super::temper::Leaning;
+use super::{Aim, Entropy, Lateness, Lens, Scale, Temper};
 use crate::input::case::{Case, Scope};
 use crate::input::description::*;
 
@@ -46,6 +49,8 @@ pub struct Builder<'a, 'bytes> {
     mixes: Vec<Option<Mix>>,
     /// The part of a domain that this case keeps to, so that values meet across variables.
     themes: Vec<(Set, Set)>,
+    /// By variable, if the case has a temper.
+    leanings: Vec<Option<Leaning>>,
 }
 
 /// The round being built.
@@ -55,6 +60,7 @@ struct Round<'a> {
     ceiling: u64,
     shares: Vec<(&'a Expr, Interval)>,
     table: tables::Table,
+    script: Option<Script>,
     index: usize,
     /// How often this round, its line or its field has failed.
     retries: usize,
@@ -64,7 +70,16 @@ struct Round<'a> {
 
 impl<'a> Round<'a> {
     fn new(block: BlockId, ceiling: u64, table: tables::Table) -> Self {
-        Self { block, ceiling, shares: Vec::new(), table, index: 0, retries: 0, memo: None }
+        Self {
+            block,
+            ceiling,
+            shares: Vec::new(),
+            table,
+            script: None,
+            index: 0,
+            retries: 0,
+            memo: None,
+        }
     }
 }
 
@@ -90,11 +105,19 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
             capped: false,
             mixes: vec![None; plan.fields.len()],
             themes: Vec::new(),
+            leanings: Vec::new(),
         }
     }
 
     pub fn build(&mut self, failures: usize) -> Drawn {
         self.failures = failures;
+        // A temper may be what a condition keeps turning down.
+        if self.is_shaped() && failures < 2 {
+            self.leanings = self.apart(true, |builder| {
+                let temper = builder.scale.temper.unwrap_or_else(|| Temper::draw(builder.entropy));
+                temper.leanings(builder.entropy, builder.plan)
+            });
+        }
         let built = self.forms(&mut Round {
             retries: failures / 2,
             ..Round::new(TOP, self.scale.values.min(MAX_VALUES), tables::Table::default())
@@ -106,7 +129,11 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
     }
 
     fn is_shaped(&self) -> bool {
-        matches!(self.scale.aim, Aim::Varied | Aim::Largest)
+        self.scale.is_shaped()
+    }
+
+    fn leaning(&self, var: VarId, retries: usize) -> Option<Leaning> {
+        *self.leanings.get(var).filter(|_| retries == 0)?
     }
 
     /// Comes before each step in `block`, and fails once time is up.
@@ -215,9 +242,11 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
     fn choice(&mut self, round: &mut Round<'a>, choice: &'a Choice) -> Drawn {
         let proposed =
             round.table.proposal(choice.taken, round.index).filter(|_| round.retries < 2);
-        let taken = proposed
-            .and_then(|taken| taken.as_int())
-            .map_or_else(|| self.entropy.below(choice.alternatives.len()), |taken| taken as usize);
+        let scripted = (round.script.as_ref().filter(|_| round.retries == 0))
+            .and_then(|script| Self::scripted_alternative(script, choice, round.index));
+        let taken = scripted
+            .or(proposed.and_then(|taken| taken.as_int()).map(|taken| taken as usize))
+            .unwrap_or_else(|| self.entropy.below(choice.alternatives.len()));
         self.case.take_alternative(choice, taken);
         self.line(round, &choice.alternatives[taken], None)
     }

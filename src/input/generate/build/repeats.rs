@@ -49,9 +49,16 @@ impl<'a> Builder<'a, '_> {
             .for_each(|balance| balance.even_share = balance.remaining.high / count.max(1) as i128);
 
         self.case.begin_repeat(body);
+        let script = self.apart(outer.index == 0, |builder| builder.script(body, count));
+        let script = script.filter(|_| outer.retries == 0);
         let table = self.table(body, count, outer.retries)?;
-        if !self.append_whole(body, count, &table, &balances) {
-            self.rounds(Round::new(body, 0, table), count, (spare, least), &mut balances)?;
+        if script.is_some() || !self.append_whole(body, count, &table, &balances) {
+            self.rounds(
+                Round { script, ..Round::new(body, 0, table) },
+                count,
+                (spare, least),
+                &mut balances,
+            )?;
         }
         self.syntax.variables_in(body).for_each(|var| self.known[var] = self.plan.ranges[var]);
         self.arrange(body);
@@ -192,6 +199,7 @@ impl<'a> Builder<'a, '_> {
             };
             self.retry(&mut round, tries, build, |case| case.retract_round(body))?;
             self.used = self.used.max(start + 1);
+            round.script.iter_mut().for_each(|script| self.close_scripted_round(script, body));
         }
         Ok(())
     }

@@ -17,9 +17,14 @@ impl<'a> Builder<'a, '_> {
     ) -> Drawn {
         let plan = &self.plan.fields[field.id];
         let values = narrowed(self.case.scope(round.block), field, plan, |_| true)?;
-        let proposed = round
-            .table
-            .proposal(field.var, round.index)
+        let scripted = match (&mut round.script, &values) {
+            (Some(script), Values::Narrow(set)) if round.retries == 0 && !set.is_empty() => {
+                self.scripted_value(script, field, set, round.index).map(Number::Int)
+            }
+            _ => None,
+        };
+        let proposed = scripted
+            .or_else(|| round.table.proposal(field.var, round.index))
             .filter(|number| round.retries == 0 && values.contains(number));
         if let Some(number) = proposed {
             self.push(field.var, number);
@@ -97,6 +102,9 @@ impl<'a> Builder<'a, '_> {
         let stands_for_size = || {
             role == Role::Extent || (role == Role::Value && !self.plan.has_sizes(self.syntax, TOP))
         };
+        if let Some(leaning) = self.leaning(field.var, round.retries) {
+            return leaning.number(self.entropy, set);
+        }
         match self.scale.aim {
             _ if set.size() == 1 => set.low,
             Aim::Caps if round.retries == 0 && round.index == 0 && role != Role::Label => {
@@ -105,7 +113,7 @@ impl<'a> Builder<'a, '_> {
             Aim::Largest if round.retries < 2 && round.index == 0 && stands_for_size() => {
                 set.farthest()
             }
-            Aim::Caps | Aim::Uniform => numbers::uniform(self.entropy, set),
+            _ if !self.is_shaped() => numbers::uniform(self.entropy, set),
             _ if round.retries % 2 == 1 => numbers::uniform(self.entropy, set),
             _ if round.retries > 0 && self.entropy.one_in(2) => self.echo(field, set),
             // A few edges among a million vertices would never meet.

@@ -3,9 +3,9 @@
 use super::canvas::Layout;
 use super::{Builder, Drawn, narrowed};
 use crate::input::description::*;
-use crate::input::generate::Lens;
 use crate::input::generate::plan::GraphRule;
-use crate::input::generate::shapes::graphs;
+use crate::input::generate::shapes::graphs::{self, Wishes};
+use crate::input::generate::{Lens, Role};
 
 /// Proposed values for the rounds of one repeat. A round that cannot take one draws its own.
 #[derive(Default)]
@@ -39,9 +39,9 @@ impl Builder<'_, '_> {
             return Ok(table);
         }
         if let Some(rule) = &plan.blocks[body].graph
-            && (rule.is_required || (self.is_shaped() && self.entropy.one_in(2)))
+            && (rule.is_required || (self.is_shaped() && !self.entropy.one_in(3)))
         {
-            self.apart(true, |builder| builder.edges(&mut table, rule, block.parent, count));
+            self.apart(true, |builder| builder.edges(&mut table, rule, body, count));
         }
         for field in block.fields().filter(|field| plan.fields[field.id].is_column) {
             if table.column(field.var).is_some() {
@@ -88,10 +88,11 @@ impl Builder<'_, '_> {
         &mut self,
         table: &mut Table,
         rule: &GraphRule,
-        outside: BlockId,
+        body: BlockId,
         count: usize,
     ) -> Option<()> {
-        let scope = self.case.scope(outside);
+        let weighed = self.weights(rule, body);
+        let scope = self.case.scope(self.syntax.blocks[body].parent);
         let vertices =
             Set::range(scope.int(&rule.vertices.0).ok()?, scope.int(&rule.vertices.1).ok()?);
         let name = |end: &Expr| {
@@ -103,10 +104,20 @@ impl Builder<'_, '_> {
         };
         let route = rule.route.as_ref().and_then(|(from, to)| name(from).zip(name(to)));
         let shaped = self.is_shaped();
-        let edges =
-            graphs::graph(self.entropy, vertices.size(), count, rule.demands, route, shaped)?;
-        let (from, to) =
-            edges.into_iter().map(|(from, to)| (vertices.nth(from), vertices.nth(to))).unzip();
+        let wishes = Wishes {
+            shaped,
+            route,
+            landmarks: self.landmarks(rule, &vertices),
+            weights: weighed.as_ref().map(|(_, set)| set.clone()),
+        };
+        let edges = graphs::graph(self.entropy, vertices.size(), count, rule.demands, &wishes)?;
+        if let Some((var, set)) = weighed.filter(|_| edges.iter().any(|edge| edge.weight.is_some()))
+        {
+            let weights = edges.iter().map(|edge| edge.weight.unwrap_or(set.high)).collect();
+            table.columns.push((var, Lens::narrow(set), weights));
+        }
+        let name = |vertex: usize| vertices.nth(vertex as u64);
+        let (from, to) = edges.iter().map(|edge| (name(edge.ends.0), name(edge.ends.1))).unzip();
         for (var, members) in rule.ends.into_iter().zip::<[Vec<i64>; 2]>([from, to]) {
             // An end may have a narrower domain than the vertices; then each round checks its own.
             let field = self.syntax.blocks[self.syntax.variables[var].block]
@@ -122,5 +133,32 @@ impl Builder<'_, '_> {
         }
         table.has_distinct_edges = rule.demands.no_repeats;
         Some(())
+    }
+
+    /// The first number beside the ends of each edge, if nothing but its domain binds it.
+    fn weights(&self, rule: &GraphRule, body: BlockId) -> Option<(VarId, Set)> {
+        let block = &self.syntax.blocks[body];
+        let is_weight = |field: &&Field| {
+            let plan = &self.plan.fields[field.id];
+            plan.is_column
+                && plan.filters.is_empty()
+                && !rule.ends.contains(&field.var)
+                && self.syntax.variables[field.var].kind == Kind::Integer
+                && self.may_take_habit(field)
+        };
+        let field = block.fields().find(is_weight)?;
+        let values = self.case.scope(block.parent).values(&field.domain).ok()?;
+        let set = self.within_cap(field.var, values, 1).narrow();
+        (!set.is_empty()).then_some((field.var, set))
+    }
+
+    /// The vertices that the input has named before its edges, such as a start and a goal.
+    fn landmarks(&self, rule: &GraphRule, vertices: &Set) -> Vec<u64> {
+        let is_landmark = |&var: &VarId| {
+            self.plan.roles[var] == Role::Label && self.syntax.variables[var].rank == 0
+        };
+        let latest = |var: VarId| self.case.columns[var].cells.last().copied();
+        let named = (0..rule.ends[0]).filter(is_landmark).filter_map(latest);
+        named.filter(|&name| vertices.contains(name)).map(|name| vertices.position(name)).collect()
     }
 }

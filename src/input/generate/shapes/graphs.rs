@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use foldhash::{HashSet, HashSetExt};
 
+use super::motifs::Motif;
+use crate::input::description::Set;
 use crate::input::generate::Entropy;
 
 /// What the edges must satisfy.
@@ -93,33 +95,107 @@ pub fn names(entropy: &mut Entropy, count: usize, names: u64, shaped: bool) -> V
     }
 }
 
-/// `count` edges between names in `0..vertices`, with a path along `route` if there is one.
-/// `None` if the demands leave no room for that many.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub ends: (usize, usize),
+    /// If the shape has a use for one.
+    pub weight: Option<i64>,
+}
+
+impl From<(usize, usize)> for Edge {
+    fn from(ends: (usize, usize)) -> Self {
+        Self { ends, weight: None }
+    }
+}
+
+/// What a graph should be like, besides its demands.
+pub struct Wishes {
+    pub shaped: bool,
+    /// There must be a path from the one to the other.
+    pub route: Option<(u64, u64)>,
+    /// Vertices that the programs probably start from or look for.
+    pub landmarks: Vec<u64>,
+    pub weights: Option<Set>,
+}
+
+/// `count` edges between names in `0..vertices`. `None` if the demands leave no room for that many.
 pub fn graph(
     entropy: &mut Entropy,
     vertices: u64,
     count: usize,
     demands: Demands,
-    route: Option<(u64, u64)>,
-    shaped: bool,
-) -> Option<Vec<(u64, u64)>> {
+    wishes: &Wishes,
+) -> Option<Vec<Edge>> {
     let used =
         if demands.connected { vertices } else { vertices.min(2 * count as u64 + 2) } as usize;
     if used == 0 || (demands.connected && count + 1 < used) {
         return (count == 0).then(Vec::new);
     }
+    let shaped = wishes.shaped;
+    let odds = if wishes.weights.is_some() { 2 } else { 6 };
+    let motif = (shaped && entropy.below(odds) == 1).then(|| Motif::draw(entropy));
+    let likely_route = match wishes.landmarks[..] {
+        [] => (0, vertices - 1),
+        [from] => (from, if from == 0 { vertices - 1 } else { 0 }),
+        [from, to, ..] => (from, to),
+    };
+    let takes_it = motif.is_some() || (shaped && !wishes.landmarks.is_empty() && entropy.one_in(2));
+    let route = wishes.route.or(takes_it.then_some(likely_route));
     let route = route.filter(|(from, to)| from != to && count > 0 && from.max(to) < &vertices);
-    let most = (used - 1).min(count);
-    let some = entropy.between(usize::from(route.is_some()), most);
+
+    let weights = wishes.weights.clone().unwrap_or(Set::range(1, 1));
+    let repeated = entropy
+        .bulk(count, |entropy| motif?.lay_out(entropy, (used, count), demands.connected, &weights));
+    let has_motif = repeated.is_some();
+    let (mut edges, goal) = match repeated {
+        Some((edges, vertices)) => (edges, vertices - 1),
+        None => backbone(entropy, (used, count), demands, route.is_some(), shaped),
+    };
+    let shape = match shaped {
+        true if has_motif => backwards,
+        true => entropy.pick(&EDGES),
+        false => any_edge,
+    };
+    entropy.bulk(count, |entropy| add_edges(entropy, &mut edges, used, count, demands, shape))?;
+
+    let mut names = names(entropy, used, vertices, shaped);
+    for (vertex, name) in route.into_iter().flat_map(|(from, to)| [(0, from), (goal, to)]) {
+        match names.iter().position(|&other| other == name) {
+            Some(holder) => names.swap(holder, vertex),
+            None => names[vertex] = name,
+        }
+    }
+    match if shaped { entropy.below(if has_motif { 3 } else { 4 }) } else { 3 } {
+        0 => {}
+        1 => edges.reverse(),
+        _ => entropy.bulk(count, |entropy| entropy.shuffle(&mut edges)),
+    }
+    for edge in &mut edges {
+        let (from, to) = (names[edge.ends.0] as usize, names[edge.ends.1] as usize);
+        edge.ends = if demands.order == Some(to.cmp(&from)) { (to, from) } else { (from, to) };
+    }
+    Some(edges)
+}
+
+/// A tree or a forest on some of the vertices, and the last vertex in it.
+fn backbone(
+    entropy: &mut Entropy,
+    (vertices, count): (usize, usize),
+    demands: Demands,
+    has_route: bool,
+    shaped: bool,
+) -> (Vec<Edge>, usize) {
+    let most = (vertices - 1).min(count);
+    let some = entropy.between(usize::from(has_route), most);
     let in_tree = if demands.connected || (shaped && entropy.one_in(2)) {
         most
-    } else if shaped || route.is_some() {
+    } else if shaped || has_route {
         some
     } else {
         0
     };
     let mut edges = tree(entropy, in_tree + 1, shaped);
-    if !demands.acyclic && route.is_none() {
+    if !demands.acyclic && !has_route {
         let odds = if shaped { entropy.pick(&[1, 2, 2, usize::MAX]) } else { 2 };
         entropy.bulk(count, |entropy| {
             edges.iter_mut().for_each(|edge| {
@@ -127,41 +203,29 @@ pub fn graph(
             })
         });
     }
-    if !demands.connected && route.is_none() && shaped && entropy.one_in(3) {
+    if !demands.connected && !has_route && shaped && entropy.one_in(3) {
         // Several components.
         let odds = 1 + entropy.some(in_tree);
         entropy.bulk(count, |entropy| edges.retain(|_| !entropy.one_in(odds)));
     }
-    let shape = if shaped { entropy.pick(&EDGES) } else { any_edge };
-    entropy.bulk(count, |entropy| add_edges(entropy, &mut edges, used, count, demands, shape))?;
+    (edges.into_iter().map(Edge::from).collect(), in_tree)
+}
 
-    let mut names = names(entropy, used, vertices, shaped);
-    for (vertex, name) in route.into_iter().flat_map(|(from, to)| [(0, from), (in_tree, to)]) {
-        match names.iter().position(|&other| other == name) {
-            Some(holder) => names.swap(holder, vertex),
-            None => names[vertex] = name,
-        }
-    }
-    match if shaped { entropy.below(4) } else { 3 } {
-        0 => {}
-        1 => edges.reverse(),
-        _ => entropy.bulk(count, |entropy| entropy.shuffle(&mut edges)),
-    }
-    let in_order = |(from, to): (u64, u64)| {
-        if demands.order == Some(to.cmp(&from)) { (to, from) } else { (from, to) }
-    };
-    Some(edges.into_iter().map(|(from, to)| in_order((names[from], names[to]))).collect())
+/// An edge that opens no new route.
+fn backwards(entropy: &mut Entropy, count: usize, edge: usize) -> (usize, usize) {
+    let (from, to) = any_edge(entropy, count, edge);
+    (from.max(to), from.min(to))
 }
 
 fn add_edges(
     entropy: &mut Entropy,
-    edges: &mut Vec<(usize, usize)>,
+    edges: &mut Vec<Edge>,
     vertices: usize,
     count: usize,
     demands: Demands,
     shape: EdgeShape,
 ) -> Option<()> {
-    if edges.len() == count {
+    if edges.len() == count && edges.iter().all(|edge| edge.weight.is_none()) {
         return Some(());
     }
     let undirected = demands.simple || demands.acyclic || demands.order.is_some();
@@ -172,9 +236,9 @@ fn add_edges(
     let mut accepts = |edge: (usize, usize)| {
         !(demands.no_loops && edge.0 == edge.1) && (!demands.no_repeats || seen.insert(key(edge)))
     };
-    edges.retain(|&edge| accepts(edge));
+    edges.retain(|edge| (!demands.acyclic || edge.ends.0 < edge.ends.1) && accepts(edge.ends));
     let forwards = |(from, to): (usize, usize)| {
-        if demands.acyclic { (from.min(to), from.max(to)) } else { (from, to) }
+        Edge::from(if demands.acyclic { (from.min(to), from.max(to)) } else { (from, to) })
     };
 
     let missing = count - edges.len();

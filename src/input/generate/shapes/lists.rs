@@ -7,7 +7,7 @@ use crate::input::generate::Entropy;
 type ListShape = fn(&mut Entropy, &Set, usize) -> Vec<i64>;
 type Arrangement = fn(&mut Entropy, &mut [i64]);
 
-const SOURCES: [ListShape; 9] = [
+const SOURCES: [ListShape; 11] = [
     uniform,
     uniform,
     few_values,
@@ -15,7 +15,9 @@ const SOURCES: [ListShape; 9] = [
     constant,
     constant,
     special_numbers,
+    half_and_half,
     ramp,
+    shuffled_ramp,
     random_walk,
 ];
 
@@ -86,6 +88,14 @@ fn few_values(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
     (0..len).map(|_| entropy.pick(&values)).collect()
 }
 
+/// One value takes half of the cells, so that it is a majority in some stretches and not in others.
+fn half_and_half(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
+    let rivals = entropy.between(1, 3);
+    let mut values = uniform(entropy, set, 1 + rivals);
+    values.extend(std::iter::repeat_n(values[0], rivals - 1));
+    (0..len).map(|_| entropy.pick(&values)).collect()
+}
+
 fn special_numbers(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
     // Primes take too long to find one for every cell.
     const MOST_VALUES: usize = 256;
@@ -107,6 +117,13 @@ fn ramp(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
     if entropy.one_in(3) {
         list.reverse();
     }
+    list
+}
+
+/// As many different values as there can be.
+pub fn shuffled_ramp(entropy: &mut Entropy, set: &Set, len: usize) -> Vec<i64> {
+    let mut list = ramp(entropy, set, len);
+    entropy.shuffle(&mut list);
     list
 }
 

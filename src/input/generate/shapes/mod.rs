@@ -3,5 +3,8 @@
 pub mod graphs;
 pub mod grids;
 pub mod lists;
+pub mod motifs;
 pub mod numbers;
 pub mod places;
+#[cfg(test)]
+mod tests;

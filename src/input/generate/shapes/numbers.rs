@@ -62,6 +62,12 @@ pub fn any(entropy: &mut Entropy, set: &Set) -> i64 {
     set.nearest(entropy.bulk(1, |entropy| shape(entropy, set)))
 }
 
+/// The member nearest to zero, or one of the next few.
+pub fn near_zero(entropy: &mut Entropy, set: &Set) -> i64 {
+    let (floor, distance) = (set.nearest(0), entropy.pick(&[0, 0, 0, 1, 1, 2]));
+    set.nearest(if floor == set.high { floor - distance } else { floor + distance })
+}
+
 /// `other`, or a value next to it.
 pub fn echo(entropy: &mut Entropy, set: &Set, other: i64) -> i64 {
     set.nearest(other.saturating_add(entropy.pick(&[0, 0, 0, 1, -1])))

@@ -1,7 +1,11 @@
 //! Just enough of the class file format (JVM specification, chapter 4) to find `main` and to
-//! adapt a class for the warm shim.
+//! adapt a class for the shims.
+
+mod overflow;
 
 use std::ops::Range;
+
+pub use overflow::OVERFLOW_CLASS;
 
 const STATIC: u16 = 0x0008;
 const FINAL: u16 = 0x0010;
@@ -38,6 +42,8 @@ struct Member {
     start: usize,
     /// A field that the JVM sets from a `ConstantValue` attribute, and no code assigns.
     constant: bool,
+    /// The content of a method's `Code` attribute.
+    code: Option<Range<usize>>,
 }
 
 impl ClassFile {
@@ -73,12 +79,16 @@ impl ClassFile {
         *at += 2;
         let mut members = Vec::new();
         for _ in 0..count {
-            let mut member = Member { start: *at, constant: false };
+            let mut member = Member { start: *at, constant: false, code: None };
             *at += 8;
             for _ in 0..self.number(member.start + 6)? {
                 member.constant |= self.text(*at)? == b"ConstantValue";
                 let length = [self.number(*at + 2)?, self.number(*at + 4)?].map(usize::from);
-                *at += 6 + (length[0] << 16) + length[1];
+                let content = *at + 6..*at + 6 + (length[0] << 16) + length[1];
+                if self.text(*at)? == b"Code" {
+                    member.code = Some(content.clone());
+                }
+                *at = content.end;
             }
             members.push(member);
         }
@@ -103,8 +113,13 @@ impl ClassFile {
         Some(length + 2..length + 2 + usize::from(self.number(length)?))
     }
 
+    fn constant_text(&self, index: usize) -> Option<&[u8]> {
+        let length = self.constants.get(index)? + 1;
+        self.bytes.get(length + 2..)?.get(..self.number(length)?.into())
+    }
+
     fn text(&self, at: usize) -> Option<&[u8]> {
-        self.bytes.get(self.text_range(at)?)
+        self.constant_text(self.number(at)?.into())
     }
 
     fn method(&self, name: &str) -> impl Iterator<Item = usize> {

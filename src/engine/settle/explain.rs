@@ -1,0 +1,115 @@
+//! Which of a program's faults is behind a failure.
+//!
+//! A hash overflows on every input, right or wrong. So a fault is named as the cause only if it is
+//! missing from many of the inputs that are like the failing one, and pass.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::patience_for;
+use crate::engine::sources::{Draw, Turn};
+use crate::engine::*;
+use crate::input::edit::{Dimension, Hints, mutate};
+use crate::input::generate::Entropy;
+
+const WITNESSES: usize = 6;
+const MOST_TRIES: u64 = 300;
+const TIME_FOR_WITNESSES: Duration = Duration::from_millis(1500);
+
+/// Why a solution fails, as far as that is known.
+#[derive(Default)]
+pub struct Explanation {
+    pub cause: Option<Diagnosis>,
+    /// A fault that is worth mending too, but may have nothing to do with the failure.
+    pub aside: Option<Diagnosis>,
+}
+
+/// Inputs that pass, with what the solution prints for each.
+pub type Witnesses = Vec<(Input, Vec<u8>)>;
+
+impl Judge<'_> {
+    /// Picks from the `faults` that the solution has on the failing input.
+    pub(super) fn explain(
+        &mut self,
+        solution: &mut dyn Solver,
+        finding: &Finding,
+        mut faults: Vec<Diagnosis>,
+    ) -> Result<Explanation> {
+        let has_crashed = matches!(finding.outcome.ending, Ending::Exit(_) | Ending::Signal(_));
+        // A checked build may run out of stack where the usual one does not.
+        faults.retain(|found| {
+            found.fault != Fault::Crash || finding.outcome.ending != Ending::Success
+        });
+        let is_plain = match &faults[..] {
+            [] => true,
+            [only] if has_crashed && !only.fault.may_be_on_purpose() => true,
+            _ => finding.verdict == Verdict::Undefined,
+        };
+        if is_plain {
+            return Ok(Explanation { cause: faults.into_iter().next(), aside: None });
+        }
+        let witnesses = self.witnesses(solution, finding)?;
+        let (harmless, mut suspects) = split_harmless(solution, faults, &witnesses)?;
+        // Where nothing passes, nothing tells an overflow from a hash.
+        let is_sure = |found: &Diagnosis| !witnesses.is_empty() || !found.fault.may_be_on_purpose();
+        let cause = suspects.iter().position(is_sure).map(|index| suspects.remove(index));
+        let latent = harmless.into_iter().filter(|found| found.fault == Fault::Undefined);
+        let aside = suspects.into_iter().chain(latent).next().filter(|_| cause.is_none());
+        Ok(Explanation { cause, aside })
+    }
+
+    /// Inputs that are like the failing one, and pass. Those that are no smaller come first.
+    pub fn witnesses(&mut self, solution: &mut dyn Solver, like: &Finding) -> Result<Witnesses> {
+        let (engine, mut generators) = (self.engine, self.engine.setup.generators());
+        let described = engine.generator.zip(like.input.case());
+        let dimensions = described.map(|(own, case)| Dimension::all(case.syntax(), &own.plan));
+        let mut draw = |seed: u64| match (described, &dimensions) {
+            (Some((generator, case)), Some(dimensions)) => {
+                mutate(&mut Entropy::seeded(seed), dimensions, case, Hints::NONE)
+                    .map(|case| Input::parsed(case, generator))
+            }
+            _ => match generators.first_mut()?.next(&Turn::new(seed)) {
+                Ok(Draw::Case(input, _)) => Some(input),
+                _ => None,
+            },
+        };
+        let terms = Terms::new(Start::Warm, Ask::Within(patience_for(&like.answer)));
+        let (until, mut found) = (engine.clock.now() + TIME_FOR_WITNESSES, Witnesses::new());
+        for seed in 0..MOST_TRIES {
+            if found.len() == WITNESSES || (seed > 20 && engine.clock.now() > until) {
+                break;
+            }
+            let is_fit = |input: &Input| {
+                (input.size() >= like.input.size() || !seed.is_multiple_of(4) && seed > 30)
+                    && found.iter().all(|(known, _)| known.identity() != input.identity())
+            };
+            if let Some(input) = draw(seed).filter(is_fit)
+                && let Judgement::Passes(outcome) = self.judge(solution, &input, terms)?
+            {
+                found.push((input, outcome.stdout));
+            }
+            if like.outcome.ending.is_limit() && engine.clock.now() > until {
+                break;
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// The faults that the solver also has on most of the witnesses, and the rest.
+pub fn split_harmless(
+    solver: &mut dyn Solver,
+    faults: Vec<Diagnosis>,
+    witnesses: &Witnesses,
+) -> Result<(Vec<Diagnosis>, Vec<Diagnosis>)> {
+    let request = Request::to_inspect(Start::Warm, solver.time_limit() / 8);
+    let mut sites = Vec::new();
+    for (input, printed) in witnesses {
+        let faults = solver.inspect(input, Some(printed), request)?.faults;
+        sites.extend(faults.into_iter().map(|found| found.site));
+    }
+    Ok(faults.into_iter().partition(|found| {
+        3 * sites.iter().filter(|&site| *site == found.site).count() >= 2 * witnesses.len().max(1)
+    }))
+}

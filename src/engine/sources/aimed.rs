@@ -1,0 +1,123 @@
+//! New cases that aim at one kind of mistake each.
+
+use anyhow::Result;
+
+use super::generated::answerable_scale;
+use super::{Draw, Scrutiny, Source, Turn, generate};
+use crate::engine::{Footprint, Input};
+use crate::input::description::MAX_VALUES;
+use crate::input::edit::plant_constant;
+use crate::input::generate::{Aim, Bounds, Entropy, Generator, Scale, Temper};
+
+/// The cases that every jury writes: all sizes at their largest, with random or extreme values.
+/// An array that is too short, or a sum that overflows, shows on these.
+pub struct Extremes<'a> {
+    generator: &'a Generator,
+    turns: usize,
+}
+
+impl<'a> Extremes<'a> {
+    /// Workers start at different places in the list.
+    pub fn new(generator: &'a Generator, worker: usize) -> Self {
+        Self { generator, turns: worker }
+    }
+}
+
+impl Source for Extremes<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        use Temper::{Different, Extreme, Highest, Lowest, Random};
+        const TEMPERS: [Temper; 7] =
+            [Different, Highest, Extreme, Random, Lowest, Highest, Extreme];
+        let temper = Some(TEMPERS[self.turns % TEMPERS.len()]);
+        self.turns += 1;
+        let scale = Scale { temper, ..Scale::new(MAX_VALUES, Aim::Largest) };
+        Ok(generate(self.generator, &mut Entropy::seeded(turn.seed), &scale, turn, None))
+    }
+
+    fn share(&self) -> f64 {
+        5.0
+    }
+
+    fn values(&self) -> u64 {
+        self.generator.classes.last().copied().unwrap_or_default()
+    }
+
+    fn scrutiny(&self) -> Scrutiny {
+        Scrutiny::First
+    }
+}
+
+/// Cases in which no number is larger than a bound, whether it is a length or not. A number that
+/// counts nothing in the input can still set the size of a table, or of the output.
+pub struct SmallNumbers<'a> {
+    generator: &'a Generator,
+    most: u64,
+}
+
+impl<'a> SmallNumbers<'a> {
+    /// One for each bound that the description's own numbers go well past.
+    pub fn all(generator: &'a Generator) -> impl Iterator<Item = Self> {
+        let greatest = generator.greatest(Bounds::Number).max(generator.greatest(Bounds::Length));
+        let bounds = [12, 60, 500].into_iter().filter(move |most| 2 * most < greatest);
+        bounds.map(move |most| Self { generator, most })
+    }
+}
+
+impl Source for SmallNumbers<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        let (generator, entropy) = (self.generator, &mut Entropy::seeded(turn.seed));
+        let most = self.most / 2 + entropy.up_to(self.most / 2);
+        let values = generator.least_values + 4 + entropy.up_to(most.min(100) * 2);
+        let bound = Footprint { values, length: most, magnitude: most };
+        let scale = answerable_scale(generator, entropy, bound, turn);
+        Ok(generate(generator, entropy, &scale, turn, None))
+    }
+
+    fn share(&self) -> f64 {
+        5.0
+    }
+}
+
+/// Cases that hold a number from the programs' source: as a length, a value or a sum.
+pub struct Constants<'a> {
+    generator: &'a Generator,
+    constants: Vec<i64>,
+}
+
+impl<'a> Constants<'a> {
+    pub fn new(generator: &'a Generator, constants: &[i64]) -> Option<Self> {
+        (!constants.is_empty()).then(|| Self { generator, constants: constants.to_vec() })
+    }
+}
+
+impl Source for Constants<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        let (generator, entropy) = (self.generator, &mut Entropy::seeded(turn.seed));
+        let constant = entropy.pick(&self.constants).unsigned_abs();
+        // Each constant gets about the same time, and a long case takes more.
+        let is_affordable = entropy.up_to(constant) < 512;
+        if constant < generator.greatest(Bounds::Length) && is_affordable && entropy.one_in(2) {
+            let length = constant * entropy.pick(&[1, 1, 1, 2]) + entropy.up_to(2) - 1;
+            let caps = generator.caps(|_, bounds| match bounds {
+                Bounds::Length => length,
+                Bounds::Tests => 1,
+                Bounds::Number => u64::MAX,
+            });
+            let scale = Scale { caps: Some(caps), ..Scale::new(MAX_VALUES, Aim::Largest) };
+            return Ok(generate(generator, entropy, &scale, turn, None));
+        }
+        // A sum needs enough values to reach it.
+        let terms = constant / generator.greatest(Bounds::Number).max(1);
+        let terms = if entropy.up_to(terms) < 32 { terms } else { 0 };
+        let values = generator.least_values + 2 * terms + 2 + entropy.any_scale(200);
+        let scale = Scale::new(values, if terms > 0 { Aim::Largest } else { Aim::Varied });
+        let draw = generate(generator, entropy, &scale, turn, None);
+        let Draw::Case(input, _) = &draw else { return Ok(draw) };
+        let planted = input.case().and_then(|case| plant_constant(entropy, case, &self.constants));
+        Ok(planted.map_or(Draw::Nothing, |case| Draw::Case(Input::parsed(case, generator), None)))
+    }
+
+    fn share(&self) -> f64 {
+        3.0
+    }
+}
