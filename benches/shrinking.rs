@@ -1,7 +1,8 @@
 //! The problems of jlink/shrinking-challenge that the language can state: how often the smallest
-//! case comes out, and in how many runs after the first failure.
+//! case comes out, and in how many runs after the first failure. It fails if a minimum is missed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -29,7 +30,7 @@ fn wrapped_sum(values: &[i64]) -> i16 {
     values.iter().sum::<i64>() as i16
 }
 
-const CHALLENGES: [Challenge; 10] = [
+const CHALLENGES: [Challenge; 11] = [
     Challenge {
         name: "reverse",
         description: LIST,
@@ -116,9 +117,17 @@ const CHALLENGES: [Challenge; 10] = [
         is_minimum: |text| text == "1\n11 0 0 0 0 0 0 0 0 0 0 0\n",
         published: ("jqwik", 20.58),
     },
+    Challenge {
+        name: "large union list",
+        description: "T in 0..100\nrepeat T: N in 0..100, A[N] in -2^31..2^31-1",
+        fails: |case| case.ints("A").iter().collect::<BTreeSet<_>>().len() >= 5,
+        is_minimum: |text| text == "1\n5 0 1 -1 2 -2\n",
+        published: ("jqwik", 80.54),
+    },
 ];
 
-fn main() {
+fn main() -> ExitCode {
+    let mut status = ExitCode::SUCCESS;
     println!("{:<18} {:>8} {:>10}   best published", "challenge", "minimum", "mean runs");
     for Challenge { name, description, fails, is_minimum, published: (library, their_runs) } in
         CHALLENGES
@@ -149,5 +158,9 @@ fn main() {
             total as f64 / SEEDS as f64
         );
         others.iter().take(3).for_each(|(text, count)| println!("    {count} ended at {text:?}"));
+        if exact < SEEDS {
+            status = ExitCode::FAILURE;
+        }
     }
+    status
 }
