@@ -3,12 +3,11 @@
 use crate::engine::display::printable;
 use crate::engine::{Checks, Diagnosis, Fault};
 use crate::program::Program;
+use crate::program::process::RUNTIME_ERROR;
 
 /// The cause of a diagnosis when the stack ran out.
 pub const STACK_OVERFLOW: &str = "stack overflow";
 
-/// UndefinedBehaviorSanitizer says this after the place, and goes on. So does our check of Java.
-const RUNTIME_ERROR: &str = ": runtime error: ";
 const ADDRESS_ERROR: &str = "ERROR: AddressSanitizer: ";
 
 impl Diagnosis {
@@ -110,8 +109,11 @@ fn abort(said: &str) -> (Fault, String) {
     // libstdc++ quotes its assertions with ', and assert() opens with `.
     if let Some((check, _)) = from_line_with(said, "Assertion '") {
         let check = check.trim_end_matches("' failed.");
-        let what = if check.contains("size()") { "index out of bounds" } else { "misuse" };
-        (Fault::Undefined, format!("{what} in a standard container: `{check}` does not hold"))
+        let cause = match check.contains("size()") {
+            true => "index out of bounds in a standard container".to_owned(),
+            false => format!("misuse of a standard container: `{check}` does not hold"),
+        };
+        (Fault::Undefined, cause)
     } else if let Some((check, _)) = from_line_with(said, "Assertion `") {
         (Fault::Crash, format!("assertion failed: {}", check.trim_end_matches("' failed.")))
     } else if let Some((kind, _)) = from_line_with(said, "after throwing an instance of ") {

@@ -24,6 +24,7 @@ use rustix::process::{Pid, getrlimit};
 use tempfile::TempDir;
 
 use super::{Ending, Job, Limits, Outcome, ensure_not_cancelled};
+pub(super) use streams::RUNTIME_ERROR;
 use streams::Streams;
 pub use watch::Watch;
 pub use wire::Launch;

@@ -10,6 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use memchr::memmem;
 use rustix::fs::{Dir, OFlags, fcntl_setfl};
 
 use super::sys;
@@ -18,12 +19,17 @@ use crate::program::Job;
 /// How much of standard error is kept: enough for a sanitizer's report.
 const ERROR_TAIL: usize = 64 << 10;
 
+/// A checked build says this of a fault, and goes on. No flood of debug output may push that out.
+pub const RUNTIME_ERROR: &str = ": runtime error: ";
+
 pub struct Streams {
     input: File,
     output: File,
     errors: PipeReader,
     errors_writer: PipeWriter,
     error_tail: Vec<u8>,
+    /// The first reports of faults that came before the tail.
+    early_reports: Vec<u8>,
     scratch: PathBuf,
     scratch_listing: Dir,
 }
@@ -40,6 +46,7 @@ impl Streams {
             errors,
             errors_writer,
             error_tail: Vec::new(),
+            early_reports: Vec::new(),
             scratch: scratch.to_owned(),
             scratch_listing: Dir::new(File::open(scratch)?)?,
         })
@@ -61,6 +68,7 @@ impl Streams {
         self.input.rewind()?;
         self.output.set_len(0)?;
         self.error_tail.clear();
+        self.early_reports.clear();
 
         self.scratch_listing.rewind();
         for entry in &mut self.scratch_listing {
@@ -88,10 +96,30 @@ impl Streams {
     pub fn drain_errors(&mut self) {
         // It ends with `WouldBlock` when the pipe is empty, having kept what it read.
         let _ = (&self.errors).take(1 << 20).read_to_end(&mut self.error_tail);
-        self.error_tail.drain(..self.error_tail.len().saturating_sub(ERROR_TAIL));
+        let excess = self.error_tail.len().saturating_sub(ERROR_TAIL);
+        if excess > 0 {
+            self.keep_reports_before(excess);
+            self.error_tail.drain(..excess);
+        }
+    }
+
+    fn keep_reports_before(&mut self, end: usize) {
+        const REPORT: usize = 1 << 10;
+        let said = &self.error_tail[..];
+        // The cut may fall into the place that stands before the words.
+        for at in memmem::find_iter(&said[..end + REPORT], RUNTIME_ERROR) {
+            let start = memchr::memrchr(b'\n', &said[..at]).map_or(0, |newline| newline + 1);
+            let report = &said[start.max(at.saturating_sub(REPORT))..at + REPORT];
+            if start < end && self.early_reports.len() < ERROR_TAIL {
+                self.early_reports
+                    .extend(&report[..memmem::find(report, b"\n\n").unwrap_or(report.len())]);
+                self.early_reports.extend(b"\n\n");
+            }
+        }
     }
 
     pub fn take_error_tail(&mut self) -> Vec<u8> {
+        self.error_tail.splice(..0, self.early_reports.drain(..));
         std::mem::take(&mut self.error_tail)
     }
 

@@ -8,6 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(misc-use-internal-linkage): the compiler and the linker call these. */
+
 enum { EDGES = 4096, SITES = 128, DIGITS = 16, SMALL = 16 };
 
 /* Taken never, once, twice or more often. */
@@ -47,10 +49,20 @@ void __sanitizer_cov_trace_cmpf(void) {}
 void __sanitizer_cov_trace_cmpd(void) {}
 void __sanitizer_cov_trace_switch(void) {}
 
+/* C++'s own `operator delete(void *, size_t)` calls the one with no size, which a program may have
+ * replaced along with `new`. AddressSanitizer's does not, and would refuse that memory. */
+__attribute__((weak)) void _ZdlPv(void *memory);
+__attribute__((weak)) void _ZdlPvm(void *memory, size_t size) {
+    (void)size;
+    _ZdlPv(memory);
+}
+
+/* NOLINTEND(misc-use-internal-linkage) */
+
 static char *append(char *end, uint64_t number) {
     *end++ = ' ';
-    for (int shift = (63 - __builtin_clzll(number | 1)) / 4 * 4; shift >= 0; shift -= 4) {
-        *end++ = "0123456789abcdef"[(number >> shift) % 16];
+    for (unsigned left = (unsigned)(67 - __builtin_clzll(number | 1U)) / 4; left > 0; left--) {
+        *end++ = "0123456789abcdef"[(number >> (4 * (left - 1))) % 16];
     }
     return end;
 }

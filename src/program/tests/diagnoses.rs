@@ -58,6 +58,31 @@ int main() {
 }
 
 #[test]
+fn a_flood_of_debug_output_hides_no_fault() {
+    let program = c(r#"int main() { volatile int big = 2000000000; volatile double huge = 1e18;
+        big = getchar() == '+' ? big + big : (int)huge;
+        for (int i = 0; i < 50000; i++) fputs("debug, debug\n", stderr);
+    }"#);
+    assert_explains(&program, "+", Overflow, "signed integer overflow", 9);
+    assert_explains(&program, "", Undefined, "1e+18 is outside the range", 9);
+}
+
+#[test]
+fn an_allocator_of_ones_own_and_a_hash_code_are_no_faults() {
+    let bump = "#include <vector>
+        alignas(16) static char arena[1 << 20]; static std::size_t used;
+        void* operator new(std::size_t size) { char* own = arena + used; used += (size + 15) / 16 * 16; return own; }
+        void operator delete(void*) noexcept {}
+        int main() { std::vector<int> list; for (int i = 0; i < 99; i++) list.push_back(i); }";
+    assert_eq!(faults(&build("a.cpp", bump), ""), []);
+    let hashing = java(
+        "int key = input(); public int hashCode() { return key * 1000003; }
+        public static void main(String[] args) { System.out.println(new Main().hashCode()); }",
+    );
+    assert_eq!(faults(&hashing, "1000000"), []);
+}
+
+#[test]
 fn a_random_output_is_no_uninitialised_read() {
     let program = c(r#"int main() { printf("%d\n", getpid()); }"#);
     assert_eq!(faults(&program, ""), []);

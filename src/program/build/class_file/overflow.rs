@@ -60,7 +60,10 @@ impl ClassFile {
     /// A method that would outgrow the format's limits stays as it is.
     pub fn with_overflow_checks(mut self) -> Option<Vec<u8>> {
         let (constants, first_method, count) = stand_ins(self.number(8)?.into())?;
-        let codes: Vec<_> = self.methods.iter().filter_map(|method| method.code.clone()).collect();
+        // A hash code has to be an `int`, and is meant to wrap.
+        let is_hash = |start| self.method("hashCode").any(|hash| hash == start);
+        let methods = self.methods.iter().filter(|method| !is_hash(method.start));
+        let codes: Vec<_> = methods.filter_map(|method| method.code.clone()).collect();
         for code in codes.into_iter().rev() {
             if let Some(checked) = self.checked_code(&self.bytes[code.clone()], first_method) {
                 let mut block = Vec::new();
