@@ -86,7 +86,7 @@ pub trait Solver: Send {
 /// What is known of a solver's integers without running it.
 #[derive(Clone, Copy, Default)]
 pub struct Arithmetic {
-    /// Whether they all have 32 bits, and nothing reports an overflow.
+    /// Whether its sums have 32 bits, and an overflow may go unreported.
     pub is_narrow: bool,
     /// Whether a checked build can tell for certain that one overflows.
     pub has_sanitizers: bool,

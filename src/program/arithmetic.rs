@@ -10,8 +10,13 @@ impl Program {
         let (language, text) = (&recipe.language, &recipe.text);
         let has_wide_type =
             ["long", "Long", "BigInteger", "double"].iter().any(|name| text.contains(name));
+        // The checked build does not see into Java's own classes.
+        let has_wide_stream =
+            ["LongStream", "ToLong", "ToDouble"].iter().any(|name| text.contains(name));
+        let adds_unseen = ["Integer::sum", "summingInt"].iter().any(|name| text.contains(name))
+            || (text.contains(".sum()") && !has_wide_stream);
         Arithmetic {
-            is_narrow: language.shim == Some(Shim::Java) && !has_wide_type,
+            is_narrow: language.shim == Some(Shim::Java) && (!has_wide_type || adds_unseen),
             has_sanitizers: !language.sanitize.is_empty(),
             // Python's integers have no limit.
             loops_over_subsets: language.shim != Some(Shim::Python) && loops_over_subsets(text),

@@ -225,6 +225,20 @@ fn against(description: &str, reference: (&str, &str), solution: &str) -> (Folde
 }
 
 #[test]
+fn an_overflow_inside_a_stream_is_doubted_too() {
+    let positive = "public class Ref { public static void main(String[] args) {
+        java.util.Scanner in = new java.util.Scanner(System.in);
+        long n = in.nextLong();
+        System.out.println(java.util.stream.IntStream.generate(in::nextInt).limit(n).sum() >= 0);
+    } }";
+    let (folder, rest) =
+        against("N in 1..5\nA[N] in 0..1e9", ("Ref.java", positive), "print('true')");
+    folder.write("big.in", "3\n900000000 900000000 900000000\n");
+    let report = folder.json(3, &format!("banrye shrink {rest} big.in --shrink-time 600"));
+    assert_says(report["disagreement"]["doubt"].as_str().unwrap(), &["needs `long`"]);
+}
+
+#[test]
 fn an_overflow_that_leaves_no_trace_in_the_answer_is_doubted_where_there_is_only_int() {
     let greatest_prefix = "public class Ref { public static void main(String[] args) {
         java.util.Scanner in = new java.util.Scanner(System.in);

@@ -28,7 +28,7 @@ pub enum Doubt {
     Wrapped(u32),
     /// Its answer is the solution's, as near as a floating-point number gets.
     Rounded,
-    /// It has only 32-bit integers, and even the shrunk case needs more.
+    /// It adds in 32 bits, and even the shrunk case needs more.
     TooNarrow,
     /// It prints `NaN` or the like for a number.
     NotANumber,
@@ -69,7 +69,7 @@ impl fmt::Display for Doubt {
             Self::Rounded => f.write_str(
                 "the reference seems to lose digits: its answer is the solution's, rounded to a floating-point number",
             ),
-            Self::TooNarrow => f.write_str("the reference seems to overflow: it has only `int`, and this input needs `long`"),
+            Self::TooNarrow => f.write_str("the reference seems to overflow: it adds in an `int`, and this input needs `long`"),
             Self::NotANumber => f.write_str("the reference prints something that is not a number"),
             Self::Shifts => f.write_str("the reference counts up to `1 << n`, which overflows from n = 31 on"),
             Self::TooQuick => f.write_str(
