@@ -63,9 +63,12 @@ impl Search<'_> {
         judgement: &mut Judgement,
     ) -> Result<()> {
         let Some(outcome) = judgement.outcome_mut() else { return Ok(()) };
-        let time = Some(GLANCE + 6 * outcome.time)
-            .filter(|&time| time < INSPECTION_TIME)
-            .unwrap_or(GLANCE);
+        let time = match solution.checks() {
+            // Its checks cost little, but a runtime has to start.
+            Checks::Overflow => INSPECTION_TIME + 2 * outcome.time,
+            _ if 4 * outcome.time > INSPECTION_TIME => GLANCE,
+            _ => INSPECTION_TIME.min(GLANCE + 6 * outcome.time),
+        };
         let request = Request { start: Start::Warm, time, answer_bytes: None };
         let faults = judge.inspect(solution, input, outcome, request)?;
         let mut state = self.state();

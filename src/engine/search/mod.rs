@@ -201,6 +201,9 @@ impl<'a> Search<'a> {
             return Ok(Judgement::Fails(Box::new(seen)));
         }
         let Settings { shrink_time, seed, shard, .. } = self.settings;
+        // A timeout was shrunk before it was saved, and each replay would shave a little more off.
+        let is_replay = self.settings.cases == Some(0) && seen.verdict == Verdict::TimeLimit;
+        let shrink_time = if is_replay { Duration::ZERO } else { shrink_time };
         let listed = state.tally.listed;
         let is_sure = !listed.is_partial
             && shard.count == 1

@@ -43,6 +43,8 @@ struct Account<'a> {
     idle_turns: i32,
     /// The seconds that its checked runs may still take.
     savings: f64,
+    /// The checked runs that it gets whatever they cost.
+    grants: u32,
 }
 
 impl<'a> Schedule<'a> {
@@ -50,12 +52,14 @@ impl<'a> Schedule<'a> {
     pub fn new(sources: Vec<Box<dyn Source + 'a>>, mut lot: impl FnMut() -> f64) -> Self {
         let open = |source: Box<dyn Source + 'a>| {
             let guess = source.values() as f64 * COST_PER_VALUE;
-            let spent = guess.min(LONGEST_WAIT) / source.share();
+            let haste = if source.scrutiny() == Scrutiny::First { 4.0 } else { 1.0 };
+            let spent = guess.min(LONGEST_WAIT) / source.share() / haste;
             let phase =
                 if source.is_essential() { 0.0 } else { (0.2 + 0.8 * lot()) / source.share() };
-            let savings = match source.scrutiny() {
-                Scrutiny::First => 0.4,
-                Scrutiny::Usual | Scrutiny::Traced => 0.01,
+            let grants = match source.scrutiny() {
+                Scrutiny::First => 2,
+                // Or a program with large tables would get no checked run at all.
+                _ => u32::from(source.is_essential()),
             };
             Account {
                 source,
@@ -64,7 +68,8 @@ impl<'a> Schedule<'a> {
                 costliest: guess,
                 withheld: 0.0,
                 idle_turns: 0,
-                savings,
+                savings: 0.01,
+                grants,
             }
         };
         Self {
@@ -137,15 +142,16 @@ impl<'a> Schedule<'a> {
     /// About what a checked run would cost where the `usual` one took so long, if there is time for it.
     pub fn affordable_inspection(&self, index: usize, usual: Duration) -> Option<Duration> {
         let estimate = Duration::from_millis(2) + 6 * usual;
-        // The first is always granted, or a program with large tables would get none.
-        let (is_first, account) = (index == 0 && self.cases == 0, &self.accounts[index]);
-        let may_borrow = account.source.scrutiny() == Scrutiny::First;
-        let needed = if may_borrow { 0.0 } else { estimate.as_secs_f64() };
-        (is_first || needed <= account.savings).then_some(estimate)
+        let account = &self.accounts[index];
+        (account.grants > 0 || estimate.as_secs_f64() <= account.savings).then_some(estimate)
     }
 
     pub fn charge_inspection(&mut self, index: usize, time: Duration) {
-        self.accounts[index].savings -= time.as_secs_f64();
+        let account = &mut self.accounts[index];
+        match account.grants.checked_sub(1) {
+            Some(left) => account.grants = left,
+            None => account.savings -= time.as_secs_f64(),
+        }
     }
 
     /// Charges a turn that gave nothing new. A source that has run dry gets ever fewer.
