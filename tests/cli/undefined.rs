@@ -45,6 +45,14 @@ fn a_hash_that_wraps_on_purpose_is_not_named_as_the_cause() {
 }
 
 #[test]
+fn a_hash_that_wraps_only_on_large_values_is_not_named_for_a_mistake_that_needs_them_too() {
+    let solution = format!("volatile int hash = n * 31;\nif (n > 100000000) n--;\n{ECHO}");
+    let folder = problem_in_c("n in 1..1e9", &on_number(ECHO), &on_number(&solution));
+    let found = &folder.json(1, &format!("{STRESS_C} {LEAST_FAILURE}"))["counterexample"];
+    assert_eq!((&found["input"], &found["cause"]), (&"100000001\n".into(), &Value::Null));
+}
+
+#[test]
 fn a_java_overflow_gets_its_line() {
     let solution = "\
 public class Main {
@@ -59,4 +67,21 @@ public class Main {
     let line = format!("banrye stress input.spec Main.java --against reference.py {LEAST_FAILURE}");
     let report = folder.expect(1, &line);
     assert_says(&report, &["46341 * 46341 does not fit in an int", "Main.java:4: long square"]);
+}
+
+#[test]
+fn a_java_overflow_beyond_the_reference_is_no_pass() {
+    let solution = "\
+public class Main {
+    public static void main(String[] args) {
+        int n = new java.util.Scanner(System.in).nextInt();
+        System.out.println(n * 3);
+    }
+}";
+    let hangs_on_large =
+        "import time\nn = int(input())\nif n > 1000: time.sleep(600)\nprint(3 * n)";
+    let folder = problem("n in 1..1e9", hangs_on_large, "");
+    folder.write("Main.java", solution);
+    let line = "banrye stress input.spec Main.java --against reference.py --seed 1 --cases 400";
+    assert_says(&folder.inconclusive(line), &["does not fit in an int", "Main.java:4"]);
 }

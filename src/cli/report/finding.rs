@@ -10,7 +10,7 @@ use crate::cli::show;
 use crate::engine::compare::Difference;
 use crate::engine::display::excerpt;
 use crate::engine::settle::{Conviction, Dispute};
-use crate::engine::{Answer, Ending, Finding, Verdict};
+use crate::engine::{Answer, Ending, Fault, Finding, Verdict};
 use crate::input::generate::Plan;
 use crate::problem::BuiltTask;
 
@@ -77,7 +77,11 @@ pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
 pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
     let (finding, mut hints) = (&conviction.finding, Vec::new());
     if finding.verdict == Verdict::Undefined {
-        hints.push("The output may be right here, and wrong with a judge's compiler. To look past this, give --no-sanitize.".into());
+        let cause = conviction.explanation.cause.as_ref();
+        hints.push(match cause.is_some_and(|cause| cause.fault == Fault::Wrap) {
+            true => "Use a wider type. If it wraps on purpose, leave out --sanitize.".into(),
+            false => "The output may be right here, and wrong with a judge's compiler. To look past this, give --no-sanitize.".into(),
+        });
         return hints;
     }
     if let Some(aside) = &conviction.explanation.aside {

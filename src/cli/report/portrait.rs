@@ -1,6 +1,6 @@
 //! Says in words what a case is, when it is too large to read.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::HashSet;
 
@@ -37,7 +37,12 @@ pub fn portrait(case: &Case, plan: &Plan) -> Vec<String> {
     }
     for (var, variable) in syntax.variables.iter().enumerate() {
         let cells = case.columns[var].cells.iter().copied().filter(|&cell| cell != ABSENT);
-        let (cells, name): (Vec<i64>, _) = (cells.collect(), &variable.name);
+        // Equal numbers of a wide variable may have different cells.
+        let mut firsts = BTreeMap::new();
+        let first = |cell| {
+            if variable.wide { *firsts.entry(case.number(var, cell)).or_insert(cell) } else { cell }
+        };
+        let (cells, name): (Vec<i64>, _) = (cells.map(first).collect(), &variable.name);
         match cells[..] {
             _ if variable.is_hidden() || told.contains(&var) => {}
             [] => {}
@@ -164,9 +169,7 @@ fn list(case: &Case, var: VarId, cells: &[i64]) -> String {
     let [least, most] =
         [cells.iter().copied().min_by(by_number), cells.iter().copied().max_by(by_number)]
             .map(|end| spelled(end.unwrap_or(first)));
-    // The cells of a wide variable are not its values.
     let different = match cells.iter().collect::<HashSet<_>>().len() {
-        _ if variable.wide => String::new(),
         all if all == cells.len() => ", all different".to_owned(),
         some => format!(", {} different ones", grouped(some)),
     };
@@ -204,6 +207,7 @@ mod tests {
         ] {
             assert_eq!(words("A[6] in -9..1000", list), expected);
         }
+        assert_eq!(words("A[3] in 0..1 decimals 1", "0.5 0.5 0.5"), "A: 0.5 (3 times)");
     }
 
     #[test]

@@ -10,8 +10,9 @@ use anyhow::Result;
 use super::patience_for;
 use crate::engine::sources::{Draw, Turn};
 use crate::engine::*;
-use crate::input::edit::{Dimension, Hints, mutate};
-use crate::input::generate::Entropy;
+use crate::input::description::Number;
+use crate::input::edit::{Dimension, Draft, Hints, mutate};
+use crate::input::generate::{Entropy, Role};
 
 const WITNESSES: usize = 6;
 const MOST_TRIES: u64 = 300;
@@ -51,12 +52,49 @@ impl Judge<'_> {
         }
         let witnesses = self.witnesses(solution, finding)?;
         let (harmless, mut suspects) = split_harmless(solution, faults, &witnesses)?;
+        // A mistake that needs large values makes a hash overflow too, but so does a value just short.
+        let nearest = self.nearest_witnesses(solution, finding)?;
+        let (incidental, _) = split_harmless(solution, suspects.clone(), &nearest)?;
         // Where nothing passes, nothing tells an overflow from a hash.
-        let is_sure = |found: &Diagnosis| !witnesses.is_empty() || !found.fault.may_be_on_purpose();
+        let has_passes = !witnesses.is_empty() || !nearest.is_empty();
+        let is_sure = |found: &Diagnosis| {
+            !found.fault.may_be_on_purpose() || (has_passes && !incidental.contains(found))
+        };
         let cause = suspects.iter().position(is_sure).map(|index| suspects.remove(index));
         let latent = harmless.into_iter().filter(|found| found.fault == Fault::Undefined);
         let aside = suspects.into_iter().chain(latent).next().filter(|_| cause.is_none());
         Ok(Explanation { cause, aside })
+    }
+
+    /// The inputs that pass, of those with one number a step nearer to zero.
+    fn nearest_witnesses(
+        &mut self,
+        solution: &mut dyn Solver,
+        like: &Finding,
+    ) -> Result<Witnesses> {
+        const MOST_VALUES: usize = 16;
+        let case = like.input.case().filter(|case| case.size() <= MOST_VALUES);
+        let described = self.engine.generator.zip(case).filter(|_| !like.outcome.ending.is_limit());
+        let Some((generator, case)) = described else { return Ok(Witnesses::new()) };
+        let terms = Terms::new(Start::Warm, Ask::Within(patience_for(&like.answer)));
+        let is_quantity = |&var: &usize| {
+            generator.plan.roles[var] == Role::Value && case.syntax().variables[var].is_numeric()
+        };
+        let mut found = Witnesses::new();
+        for var in (0..case.columns.len()).filter(is_quantity) {
+            for cell in 0..case.columns[var].cells.len() {
+                let (value, mut draft) = (case.value(var, cell), Draft::new(case));
+                draft.set(var, cell, &value - &Number::Int(value.saturate().signum()));
+                if let Some(input) = draft.build().map(|case| Input::parsed(case, generator))
+                    && input.identity() != like.input.identity()
+                    && let Judgement::Passes(outcome) = self.judge(solution, &input, terms)?
+                {
+                    found.push((input, outcome.stdout));
+                }
+            }
+        }
+        found.truncate(WITNESSES);
+        Ok(found)
     }
 
     /// Inputs that are like the failing one, and pass. Those that are no smaller come first.
