@@ -45,6 +45,7 @@ struct Account<'a> {
     savings: f64,
     /// The checked runs that it gets whatever they cost.
     grants: u32,
+    has_had_turn: bool,
 }
 
 impl<'a> Schedule<'a> {
@@ -52,8 +53,7 @@ impl<'a> Schedule<'a> {
     pub fn new(sources: Vec<Box<dyn Source + 'a>>, mut lot: impl FnMut() -> f64) -> Self {
         let open = |source: Box<dyn Source + 'a>| {
             let guess = source.values() as f64 * COST_PER_VALUE;
-            let haste = if source.scrutiny() == Scrutiny::First { 4.0 } else { 1.0 };
-            let spent = guess.min(LONGEST_WAIT) / source.share() / haste;
+            let spent = guess.min(LONGEST_WAIT) / source.share();
             let phase =
                 if source.is_essential() { 0.0 } else { (0.2 + 0.8 * lot()) / source.share() };
             let grants = match source.scrutiny() {
@@ -70,6 +70,7 @@ impl<'a> Schedule<'a> {
                 idle_turns: 0,
                 savings: 0.01,
                 grants,
+                has_had_turn: false,
             }
         };
         Self {
@@ -86,6 +87,9 @@ impl<'a> Schedule<'a> {
         if let Some(urgent) = self.accounts.iter().position(|account| account.source.is_urgent()) {
             return Some(urgent);
         }
+        if let Some(overdue) = self.accounts.iter().position(|account| self.is_overdue(account)) {
+            return Some(overdue);
+        }
         // Flukes are forgiven, but not at the expense of the first source.
         let first = self.accounts.first()?;
         let is_behind = self.seconds_of_first < 0.9 * self.fraction(0) * self.seconds;
@@ -96,6 +100,16 @@ impl<'a> Schedule<'a> {
         let due =
             |index: usize| self.accounts[index].spent + self.accounts[index].phase * fixed_cost;
         (0..self.accounts.len()).min_by(|&a, &b| due(a).total_cmp(&due(b)))
+    }
+
+    /// The first of the largest cases comes early, but not before the quickest finds.
+    fn is_overdue(&self, account: &Account) -> bool {
+        const CASES_BEFORE: u64 = 25;
+        const MOST_SECONDS_BEFORE: f64 = 0.6;
+        !account.has_had_turn
+            && account.source.scrutiny() == Scrutiny::First
+            && self.cases >= CASES_BEFORE
+            && self.seconds >= (10.0 * account.costliest).min(MOST_SECONDS_BEFORE)
     }
 
     pub fn source(&mut self, index: usize) -> &mut (dyn Source + 'a) {
@@ -136,7 +150,7 @@ impl<'a> Schedule<'a> {
         let is_traced = account.source.scrutiny() == Scrutiny::Traced;
         account.savings += cost * if is_traced { 1.0 } else { INSPECTED_SHARE };
         account.spent += due.max(LEAST_COST) / account.source.share();
-        account.idle_turns = 0;
+        (account.idle_turns, account.has_had_turn) = (0, true);
     }
 
     /// About what a checked run would cost where the `usual` one took so long, if there is time for it.
@@ -160,6 +174,6 @@ impl<'a> Schedule<'a> {
         let least =
             LEAST_COST.max(self.fixed_cost.unwrap_or(0.0) / 256.0) * 2f64.powi(account.idle_turns);
         account.spent += time.as_secs_f64().max(least) / account.source.share();
-        account.idle_turns = (account.idle_turns + 1).min(IDLE);
+        (account.idle_turns, account.has_had_turn) = ((account.idle_turns + 1).min(IDLE), true);
     }
 }
