@@ -23,7 +23,7 @@ pub(crate) use plan::{Plan, Role};
 pub(crate) use scale::{Aim, Axis, Bounds, Measure, Scale};
 pub(crate) use temper::Temper;
 
-use crate::input::case::Case;
+use crate::input::case::{Case, decoded};
 use crate::input::description::{
     Description, DescriptionError, Estimator, MAX_VALUES, Mistake, Span, TOP,
 };
@@ -73,7 +73,10 @@ impl Generator {
 
     /// The case that a fuzzer's bytes stand for: they are its text, or else choices.
     pub fn decode(&self, bytes: &[u8]) -> Option<Case> {
-        self.description.read(bytes).ok().or_else(|| self.any(Unstructured::new(bytes)).ok())
+        self.description
+            .read(&decoded(bytes.to_vec()))
+            .ok()
+            .or_else(|| self.any(Unstructured::new(bytes)).ok())
     }
 
     /// Picks a class in inverse proportion to its `cost`.
