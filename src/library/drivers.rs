@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use quickcheck::{Arbitrary, Gen, TestResult, Testable};
 
-use super::fuzz::Target;
+use super::fuzz::FuzzTarget;
 use super::{Failure, Problem};
 
 /// Handing one case to a watched thread costs more than the case, so quickcheck's are run this
@@ -17,7 +17,7 @@ const BATCH: u64 = 100;
 pub(super) struct Memory {
     /// Cases that have passed, and that quickcheck has not been told of yet.
     passed_ahead: AtomicU64,
-    pub target: OnceLock<Box<Target>>,
+    pub target: OnceLock<Box<FuzzTarget>>,
 }
 
 /// A copy may be given another solution, so it starts afresh.

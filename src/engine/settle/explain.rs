@@ -12,7 +12,7 @@ use crate::engine::sources::{Draw, Turn};
 use crate::engine::*;
 use crate::input::description::Number;
 use crate::input::edit::{Dimension, Draft, Hints, mutate};
-use crate::input::generate::{Entropy, Role};
+use crate::input::generate::Entropy;
 
 const WITNESSES: usize = 6;
 const MOST_TRIES: u64 = 300;
@@ -53,7 +53,10 @@ impl Judge<'_> {
         let witnesses = self.witnesses(solution, finding)?;
         let (harmless, mut suspects) = split_harmless(solution, faults, &witnesses)?;
         // A mistake that needs large values makes a hash overflow too, but so does a value just short.
-        let nearest = self.nearest_witnesses(solution, finding)?;
+        let nearest = match suspects.iter().any(|found| found.fault.may_be_on_purpose()) {
+            true => self.nearest_witnesses(solution, finding)?,
+            false => Witnesses::new(),
+        };
         let (incidental, _) = split_harmless(solution, suspects.clone(), &nearest)?;
         // Where nothing passes, nothing tells an overflow from a hash.
         let has_passes = !witnesses.is_empty() || !nearest.is_empty();
@@ -77,9 +80,7 @@ impl Judge<'_> {
         let described = self.engine.generator.zip(case).filter(|_| !like.outcome.ending.is_limit());
         let Some((generator, case)) = described else { return Ok(Witnesses::new()) };
         let terms = Terms::new(Start::Warm, Ask::Within(patience_for(&like.answer)));
-        let is_quantity = |&var: &usize| {
-            generator.plan.roles[var] == Role::Value && case.syntax().variables[var].is_numeric()
-        };
+        let is_quantity = |&var: &usize| generator.plan.is_quantity(case.syntax(), var);
         let mut found = Witnesses::new();
         for var in (0..case.columns.len()).filter(is_quantity) {
             for cell in 0..case.columns[var].cells.len() {

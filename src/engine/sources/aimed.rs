@@ -3,27 +3,27 @@
 use anyhow::Result;
 
 use super::generated::answerable_scale;
-use super::{Draw, Scrutiny, Source, Turn, generate};
-use crate::engine::{Footprint, Input};
+use super::{Draw, Scrutiny, Source, Turn, edited, generate};
+use crate::engine::Footprint;
 use crate::input::description::MAX_VALUES;
 use crate::input::edit::plant_constant;
 use crate::input::generate::{Aim, Bounds, Entropy, Generator, Scale, Temper};
 
 /// The cases that every jury writes: all sizes at their largest, with random or extreme values.
 /// An array that is too short, or a sum that overflows, shows on these.
-pub struct Extremes<'a> {
+pub struct LargestCases<'a> {
     generator: &'a Generator,
     turns: usize,
 }
 
-impl<'a> Extremes<'a> {
+impl<'a> LargestCases<'a> {
     /// Workers start at different places in the list.
     pub fn new(generator: &'a Generator, worker: usize) -> Self {
         Self { generator, turns: worker }
     }
 }
 
-impl Source for Extremes<'_> {
+impl Source for LargestCases<'_> {
     fn next(&mut self, turn: &Turn) -> Result<Draw> {
         use Temper::{Different, Extreme, Highest, Lowest, Random};
         const TEMPERS: [Temper; 7] =
@@ -79,18 +79,18 @@ impl Source for SmallNumbers<'_> {
 }
 
 /// Cases that hold a number from the programs' source: as a length, a value or a sum.
-pub struct Constants<'a> {
+pub struct WithConstants<'a> {
     generator: &'a Generator,
     constants: Vec<i64>,
 }
 
-impl<'a> Constants<'a> {
+impl<'a> WithConstants<'a> {
     pub fn new(generator: &'a Generator, constants: &[i64]) -> Option<Self> {
         (!constants.is_empty()).then(|| Self { generator, constants: constants.to_vec() })
     }
 }
 
-impl Source for Constants<'_> {
+impl Source for WithConstants<'_> {
     fn next(&mut self, turn: &Turn) -> Result<Draw> {
         let (generator, entropy) = (self.generator, &mut Entropy::seeded(turn.seed));
         let constant = entropy.pick(&self.constants).unsigned_abs();
@@ -114,7 +114,7 @@ impl Source for Constants<'_> {
         let draw = generate(generator, entropy, &scale, turn, None);
         let Draw::Case(input, _) = &draw else { return Ok(draw) };
         let planted = input.case().and_then(|case| plant_constant(entropy, case, &self.constants));
-        Ok(planted.map_or(Draw::Nothing, |case| Draw::Case(Input::parsed(case, generator), None)))
+        Ok(edited(generator, planted))
     }
 
     fn share(&self) -> f64 {

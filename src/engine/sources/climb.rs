@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Draw, Origin, Source, Turn};
+use super::{Draw, Origin, Source, Turn, edited};
 use crate::engine::{Input, Judgement};
 use crate::input::edit::{Dimension, Hints, mutate, push_to_end};
 use crate::input::generate::{Entropy, Generator};
@@ -59,7 +59,7 @@ impl Source for Climb<'_> {
             _ => push_to_end(case, var..var + 1, entropy.one_in(2)),
         };
         (self.turns, self.turns_since_gain) = (self.turns + 1, self.turns_since_gain + 1);
-        Ok(step.map_or(Draw::Nothing, |case| Draw::Case(Input::parsed(case, self.generator), None)))
+        Ok(edited(self.generator, step))
     }
 
     fn learn(&mut self, input: &Input, _: Option<Origin>, judgement: &Judgement) {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
-use super::{Draw, Origin, Scrutiny, Source, Turn};
+use super::{Draw, Origin, Scrutiny, Source, Turn, edited};
 use crate::engine::{Input, Judgement, Outcome, Unjudged};
 use crate::input::edit::{Dimension, Hints, mutate};
 use crate::input::generate::{Entropy, Generator};
@@ -95,8 +95,7 @@ impl Source for Kept<'_> {
             let hints = Hints { constants: &self.constants, comparisons };
             mutate(entropy, &self.dimensions, parent.case()?, hints)
         };
-        Ok(child()
-            .map_or(Draw::Nothing, |case| Draw::Case(Input::parsed(case, self.generator), None)))
+        Ok(edited(self.generator, child()))
     }
 
     fn learn(&mut self, input: &Input, _: Option<Origin>, judgement: &Judgement) {

@@ -9,7 +9,7 @@ mod regrown;
 
 use std::time::Duration;
 
-use aimed::{Constants, Extremes, SmallNumbers};
+use aimed::{LargestCases, SmallNumbers, WithConstants};
 use anyhow::{Result, anyhow};
 use climb::Climb;
 pub use generated::plain_scale;
@@ -19,6 +19,7 @@ use listed::EveryInput;
 use regrown::{Regrown, Scout};
 
 use super::{Footprint, Input, Judgement};
+use crate::input::case::Case;
 use crate::input::generate::{Aim, Discard, Entropy, Generator, Listed, Scale};
 
 /// Says what to try next. Each worker has its own.
@@ -151,9 +152,9 @@ pub fn of(
                 sources.push(Box::new(SizeClass::new(generator, class)));
             }
             sources.extend(SmallNumbers::all(generator).map(boxed));
-            sources.extend(Constants::new(generator, &constants).map(boxed));
+            sources.extend(WithConstants::new(generator, &constants).map(boxed));
             sources.extend(Scout::new(generator).map(boxed));
-            sources.push(boxed(Extremes::new(generator, worker)));
+            sources.push(boxed(LargestCases::new(generator, worker)));
             sources.extend(Regrown::new(generator).map(boxed));
             sources.push(boxed(Climb::new(generator, time_limit)));
             sources.push(boxed(Kept::new(generator, constants)));
@@ -169,6 +170,11 @@ fn boxed<'a>(source: impl Source + 'a) -> Box<dyn Source + 'a> {
 /// The listing of every input. One worker is enough for it.
 pub fn listing(generator: &Generator) -> Box<dyn Source + '_> {
     Box::new(EveryInput::new(generator))
+}
+
+/// An edit gives no case if it breaks a condition.
+fn edited(generator: &Generator, case: Option<Case>) -> Draw {
+    case.map_or(Draw::Nothing, |case| Draw::Case(Input::parsed(case, generator), None))
 }
 
 fn generate(

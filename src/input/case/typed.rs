@@ -36,7 +36,7 @@ impl Case {
         let named = self.find(name);
         let block = self.syntax().variables[named].block;
         let typed = (0..self.round_count(block)).map(|index| {
-            T::deserialize(Round { case: self, named, block, index })
+            T::deserialize(ReadRound { case: self, named, block, index })
                 .map_err(|why| (index + 1, why))
         });
         match typed.collect() {
@@ -49,7 +49,7 @@ impl Case {
 }
 
 #[derive(Clone, Copy)]
-struct Round<'a> {
+struct ReadRound<'a> {
     case: &'a Case,
     named: VarId,
     block: BlockId,
@@ -65,7 +65,7 @@ enum Datum {
     List(Vec<Datum>),
 }
 
-impl<'a> Round<'a> {
+impl<'a> ReadRound<'a> {
     /// The fields that this round has read.
     fn fields(self) -> impl Iterator<Item = &'a Field> {
         self.case.syntax().blocks[self.block].forms.iter().flat_map(move |form| match form {
@@ -135,7 +135,7 @@ impl Datum {
     }
 }
 
-impl<'de> de::Deserializer<'de> for Round<'_> {
+impl<'de> de::Deserializer<'de> for ReadRound<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -172,7 +172,7 @@ impl<'de> de::Deserializer<'de> for Round<'_> {
 }
 
 /// A round, and the name of the variant that it is.
-struct Variant<'a>(Round<'a>, &'static str);
+struct Variant<'a>(ReadRound<'a>, &'static str);
 
 impl Variant<'_> {
     /// The values that are left once the variant has been chosen.

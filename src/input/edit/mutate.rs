@@ -93,6 +93,12 @@ fn any_stretch<'a>(
     dimension.at(case, entropy.below(dimension.instances(case))).filter(|stretch| stretch.len > 0)
 }
 
+/// A variable's whole range, as far as a set can hold it.
+pub(super) fn drawable(case: &Case, var: VarId) -> Set {
+    let (low, high) = case.syntax().variables[var].range.saturate();
+    Set::range(low.max(-(1 << 62)), high.min(1 << 62))
+}
+
 pub(super) fn run(entropy: &mut Entropy, len: usize) -> Range<usize> {
     let length = entropy.some(len);
     let start = entropy.between(0, len - length);
@@ -110,7 +116,6 @@ impl<'a> Target<'a> {
         };
         let tickets: Vec<VarId> = (0..case.columns.len()).flat_map(tickets).collect();
         let var = *tickets.get(entropy.below(tickets.len()))?;
-        let (low, high) = case.syntax().variables[var].range.saturate();
         // Values near those in use: a label's declared range can be far wider than this case allows.
         let near = case
             .value(var, entropy.below(case.columns[var].cells.len()))
@@ -118,7 +123,7 @@ impl<'a> Target<'a> {
             .saturating_abs()
             .saturating_mul(2)
             .saturating_add(2);
-        let values = Set::range(low.max(-(1 << 62)), high.min(1 << 62));
+        let values = drawable(case, var);
         let values = if entropy.one_in(2) { values.between(-near, near) } else { values };
         (!values.is_empty()).then(|| Self { case, var, len: case.columns[var].cells.len(), values })
     }

@@ -1,14 +1,14 @@
 //! Edits that put a coincidence into a case: one that random values would never give.
 
 use super::Draft;
-use super::mutate::{Target, run};
+use super::mutate::{Target, drawable, run};
 use crate::input::case::{ABSENT, Case};
-use crate::input::description::{Kind, Number, Set, VarId};
+use crate::input::description::{Kind, Number, VarId};
 use crate::input::generate::shapes::numbers;
 use crate::input::generate::{Entropy, Plan, Role};
 
 /// What is known of the numbers that the programs care about.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Hints<'a> {
     /// In the order of the source.
     pub constants: &'a [i64],
@@ -184,8 +184,7 @@ fn comparison(entropy: &mut Entropy, target: &Target, draft: &mut Draft, pair: [
     let (var, cell) = entropy.pick(&cells);
     // Once they all differ, the next comparison tells which cell it is about.
     if entropy.one_in(2) {
-        let (low, high) = case.syntax().variables[var].range.saturate();
-        let any = Set::range(low.max(-(1 << 62)), high.min(1 << 62));
+        let any = drawable(case, var);
         for &(_, other) in cells.iter().filter(|holder| holder.0 == var) {
             draft.set(var, other, Number::Int(numbers::uniform(entropy, &any)));
         }

@@ -13,7 +13,7 @@ use super::{Attempt, Probe, is_smaller, shrink};
 use crate::input::case::Case;
 use crate::input::description::Number;
 use crate::input::edit::{Dimension, Draft, Hints, Labels, mutate};
-use crate::input::generate::{Aim, Entropy, Generator, Measure, Role, Scale};
+use crate::input::generate::{Aim, Entropy, Generator, Measure, Scale};
 
 /// A case of so few values first gets this many tries at lowering them all together.
 const FEW_VALUES: usize = 8;
@@ -90,9 +90,7 @@ pub fn search_again(
 /// A tiny case without one of its elements, and with a number that stands alone moved to make up for it.
 fn one_shorter(generator: &Generator, dimensions: &[Dimension], best: &Case) -> Vec<Case> {
     let is_lone = |&var: &usize| {
-        best.columns[var].cells.len() == 1
-            && generator.plan.roles[var] == Role::Value
-            && best.syntax().variables[var].is_numeric()
+        best.columns[var].cells.len() == 1 && generator.plan.is_quantity(best.syntax(), var)
     };
     let stretches = dimensions.iter().filter(|_| best.size() <= FEW_VALUES);
     let mut cases = Vec::new();

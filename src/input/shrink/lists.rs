@@ -4,7 +4,6 @@ use super::{Gained, Shrinker};
 use crate::input::case::Case;
 use crate::input::description::{Interval, Number, VarId};
 use crate::input::edit::{Dimension, Draft, Labels, List, Stretch};
-use crate::input::generate::Role;
 
 /// Moves that cost a run for each position, or for each pair, are kept to lists this short.
 const SHORT: usize = 256;
@@ -65,12 +64,8 @@ impl<'a> Shrinker<'a> {
 
     /// The variables that are plain numbers, not counts or labels.
     fn quantities(&self) -> Vec<VarId> {
-        let variables = &self.best.syntax().variables;
-        (0..variables.len())
-            .filter(|&var| {
-                variables[var].is_numeric() && self.generator.plan.roles[var] == Role::Value
-            })
-            .collect()
+        let (syntax, plan) = (self.best.syntax(), &self.generator.plan);
+        (0..syntax.variables.len()).filter(|&var| plan.is_quantity(syntax, var)).collect()
     }
 }
 

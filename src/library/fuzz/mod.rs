@@ -18,7 +18,7 @@ use crate::input::case::Case;
 static LATEST: Mutex<Option<Arc<Mutex<Mutator>>>> = Mutex::new(None);
 
 /// What a target keeps between calls.
-pub(super) struct Target {
+pub(super) struct FuzzTarget {
     /// The problem, with solvers that tell the mutator what they cover.
     observed: Problem,
     mutator: Arc<Mutex<Mutator>>,
@@ -41,7 +41,7 @@ impl Problem {
     /// With the report, once a disagreement has been shrunk and saved, or if the description gives
     /// no case. A solver that exceeds the time limit cannot be unwound, so that aborts the process.
     pub fn fuzz(&self, bytes: &[u8]) {
-        let Target { observed, mutator, watchdog, .. } = self.target();
+        let FuzzTarget { observed, mutator, watchdog, .. } = self.target();
         let input = locked(mutator).decode(bytes);
         locked(mutator).coverage.clear();
         if let Some(input) = input {
@@ -59,12 +59,12 @@ impl Problem {
         locked(&self.target().mutator).mutate(data, size, max_size, seed)
     }
 
-    fn target(&self) -> &Target {
-        self.memory.target.get_or_init(|| Box::new(Target::new(self)))
+    fn target(&self) -> &FuzzTarget {
+        self.memory.target.get_or_init(|| Box::new(FuzzTarget::new(self)))
     }
 }
 
-impl Target {
+impl FuzzTarget {
     fn new(problem: &Problem) -> Self {
         // A fuzzer would try for ever to get a case out of a description that has none.
         let idle = problem.clone().solution(|_| "");

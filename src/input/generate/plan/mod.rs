@@ -141,6 +141,11 @@ impl Role {
 }
 
 impl Plan {
+    /// Whether a variable is a plain number, not a count or a label.
+    pub fn is_quantity(&self, syntax: &Syntax, var: VarId) -> bool {
+        syntax.variables[var].is_numeric() && self.roles[var] == Role::Value
+    }
+
     pub fn new(syntax: &Syntax) -> Self {
         let mut plan = Self {
             fields: vec![FieldPlan::default(); syntax.fields().len()],
