@@ -27,6 +27,12 @@ impl History {
         }
     }
 
+    /// The CPU time that the reference gets while `wait` goes by. Limits count CPU time.
+    pub fn work_within(&self, wait: Duration) -> Duration {
+        let on_core = self.on_core + LEAST_PATIENCE;
+        wait.mul_f64(on_core.div_duration_f64(on_core + self.queued))
+    }
+
     /// Whether the reference may well answer a case within `patience`.
     pub fn is_worth_asking(&self, footprint: Footprint, patience: Duration) -> bool {
         let is_nonsense = |(from, doubt): &(Footprint, Doubt)| {

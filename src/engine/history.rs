@@ -19,6 +19,7 @@ pub struct Wall {
 #[derive(Clone, Copy)]
 pub struct FixedCost {
     pub cpu: Duration,
+    /// With its sleep, but not its waits for a core.
     pub elapsed: Duration,
 }
 
@@ -31,6 +32,9 @@ pub struct History {
     /// Of a warm run and of a cold one.
     pub fixed: [Option<FixedCost>; 2],
     pub timeouts: u32,
+    /// How long its latest runs have had a core, and how long they have waited for one.
+    pub on_core: Duration,
+    pub queued: Duration,
     /// Whether it has run out of time on a case no larger than one that passed.
     pub hangs: bool,
     pub walls: Vec<Wall>,
@@ -74,6 +78,12 @@ impl History {
     /// The most that an answer for a case of about this size, or less, has taken.
     pub fn slowest_up_to(&self, footprint: Footprint) -> Duration {
         self.slowest.iter().take(digits(footprint) + 1).copied().max().unwrap_or_default()
+    }
+
+    /// Older runs count for less and less, as a machine's load changes.
+    pub fn note_load(&mut self, outcome: &Outcome) {
+        self.on_core = self.on_core * 7 / 8 + outcome.time;
+        self.queued = self.queued * 7 / 8 + outcome.queued;
     }
 
     /// Returns the CPU time that the answer took beyond the fixed cost.

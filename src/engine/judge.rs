@@ -193,9 +193,10 @@ impl<'a> Judge<'a> {
         };
         let began = engine.clock.now();
         let outcome = reference.run(input, Request { start, time, answer_bytes: None })?;
-        let elapsed = engine.clock.now() - began;
+        let elapsed = (engine.clock.now() - began).saturating_sub(outcome.queued);
 
         let mut history = engine.history();
+        history.note_load(&outcome);
         let is_first_of_its_kind;
         let answer = match outcome.ending {
             Ending::Success => {

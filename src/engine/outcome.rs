@@ -15,6 +15,8 @@ pub struct Outcome {
     pub stderr_tail: Vec<u8>,
     /// CPU time.
     pub time: Duration,
+    /// How long it waited for a core, as far as that was seen.
+    pub queued: Duration,
     /// Peak resident memory in bytes, known for cold runs.
     pub memory: Option<u64>,
     /// Whether nothing was left from an earlier run, as in a new process.
@@ -24,6 +26,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// A warm run that took no time and printed nothing.
+    pub fn of(ending: Ending) -> Self {
+        let (stdout, stderr_tail, time, queued, memory, trace) = Default::default();
+        Self { ending, stdout, stderr_tail, time, queued, memory, cold: false, trace }
+    }
+
     /// Whether a judge could not tell the two runs apart.
     pub fn agrees_with(&self, other: &Self) -> bool {
         self.ending == other.ending && self.stdout == other.stdout
@@ -97,16 +105,7 @@ impl fmt::Display for Ending {
 
 #[cfg(test)]
 impl Outcome {
-    /// A warm run that took no time.
     pub fn printing(output: &str) -> Self {
-        Self {
-            ending: Ending::Success,
-            stdout: output.into(),
-            stderr_tail: Vec::new(),
-            time: Duration::ZERO,
-            memory: None,
-            cold: false,
-            trace: None,
-        }
+        Self { stdout: output.into(), ..Self::of(Ending::Success) }
     }
 }

@@ -94,15 +94,8 @@ impl Solver for Caller {
             None => (Ending::TimeLimit, String::new(), String::new()),
         };
         let (stdout, stderr_tail) = (stdout.into(), stderr.into());
-        Ok(Outcome {
-            ending,
-            stdout,
-            stderr_tail,
-            time: began.elapsed(),
-            memory: None,
-            cold: true,
-            trace: None,
-        })
+        let time = began.elapsed();
+        Ok(Outcome { stdout, stderr_tail, time, cold: true, ..Outcome::of(ending) })
     }
 
     fn can_start_cold(&self) -> bool {

@@ -262,20 +262,23 @@ impl<'s, 'a> Worker<'s, 'a> {
         {
             return None;
         }
-        let mut patience = leeway.elapsed.mul_f64((2.0 * self.schedule.fraction(source)).min(0.3));
+        let mut wait = leeway.elapsed.mul_f64((2.0 * self.schedule.fraction(source)).min(0.3));
+        let mut least = Duration::ZERO;
         if !self.has_own_generator {
-            patience = patience.max(self.judge.full_patience());
+            least = self.judge.full_patience();
         } else if leeway.has_too_few && self.schedule.source(source).is_essential() {
-            patience = patience.max(Duration::from_secs(1));
+            wait = wait.max(Duration::from_secs(1));
         }
         let history = self.search.engine.history();
+        let mut patience = history.work_within(wait).max(least);
         // Now and then it gets the whole time, in case what looks like hanging is only slow.
         if let Some(usual) = history.usual_patience(input.footprint())
             && !self.rng.random_ratio(1, 24)
         {
             patience = patience.min(usual);
         }
-        patience = patience.min(leeway.remaining.unwrap_or(patience)).max(LEAST_PATIENCE);
+        let remaining = leeway.remaining.map(|remaining| history.work_within(remaining));
+        patience = patience.min(remaining.unwrap_or(patience)).max(LEAST_PATIENCE);
         history.is_worth_asking(input.footprint(), patience).then_some(patience)
     }
 

@@ -41,6 +41,8 @@ pub struct World {
     pub reference: Fake,
     /// Refuses the lists that it crashes on.
     pub validator: Option<Fake>,
+    /// How many times longer than its CPU time a run takes on the clock.
+    pub load: u32,
     nanoseconds: AtomicU64,
     noise: Mutex<Xoshiro256PlusPlus>,
     /// The lists that the reference has answered rightly, and those that the solution has run on.
@@ -52,7 +54,7 @@ impl World {
     pub fn new(reference: Fake, validator: Option<Fake>, seed: u64) -> Self {
         let (nanoseconds, answered, run) = Default::default();
         let noise = Mutex::new(Xoshiro256PlusPlus::seed_from_u64(seed));
-        Self { reference, validator, nanoseconds, noise, answered, run }
+        Self { reference, validator, load: 1, nanoseconds, noise, answered, run }
     }
 
     /// What a program does, unless it takes longer than `limit`, and how long that took.
@@ -62,7 +64,7 @@ impl World {
         let start_up = least * spread.powf(locked(&self.noise).random::<f64>().powi(3));
         let seconds = start_up + (fake.work)(list);
         let took = Duration::from_secs_f64(seconds.min(limit.as_secs_f64()));
-        self.nanoseconds.fetch_add(took.as_nanos() as u64, Relaxed);
+        self.nanoseconds.fetch_add((took * self.load).as_nanos() as u64, Relaxed);
         ((seconds <= limit.as_secs_f64()).then(|| (fake.deed)(list)), took)
     }
 
@@ -131,15 +133,8 @@ impl Solver for Actor<'_> {
             locked(&self.world.answered).insert(list);
         }
         let cold = request.start == Start::Cold;
-        Ok(Outcome {
-            ending,
-            stdout,
-            stderr_tail: Vec::new(),
-            time,
-            memory: None,
-            cold,
-            trace: None,
-        })
+        let queued = time * (self.world.load - 1);
+        Ok(Outcome { stdout, time, queued, cold, ..Outcome::of(ending) })
     }
 }
 

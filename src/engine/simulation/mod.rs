@@ -197,6 +197,18 @@ fn a_right_solution_is_never_blamed_and_passes_only_on_enough() {
 }
 
 #[test]
+fn a_busy_machine_does_not_stretch_the_wait_for_the_reference() {
+    let cubic = Fake { work: |list| 1e-4 * (list.len() as f64).powi(3), ..RIGHT };
+    for seed in 0..30 {
+        let mut world = World::new(cubic, None, seed);
+        world.load = 12;
+        let report = search(&world, RIGHT, seed, Some(6 * TIME));
+        assert!(matches!(report.conclusion, Conclusion::Passed), "seed {seed}");
+        assert!(report.time < 6 * TIME, "seed {seed}: {:?}", report.time);
+    }
+}
+
+#[test]
 fn a_solution_that_crashes_only_where_the_reference_does_is_not_blamed() {
     let deed = |list: &[i64]| if has_equal_neighbours(list) { Deed::Crashes } else { sum(list) };
     for seed in 0..50 {

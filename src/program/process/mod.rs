@@ -46,6 +46,8 @@ pub struct Chamber {
     socket: UnixStream,
     streams: Streams,
     scratch: TempDir,
+    /// How long the latest run waited for a core.
+    queued: Duration,
 }
 
 /// Why [`Chamber::wait`] returned.
@@ -75,7 +77,7 @@ impl Chamber {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start a process")?;
-        Ok(Self { keeper, socket, streams, scratch })
+        Ok(Self { keeper, socket, streams, scratch, queued: Duration::ZERO })
     }
 
     /// Runs a job in a new process. The job's arguments must be in `launch` already.
@@ -113,6 +115,7 @@ impl Chamber {
         mut on_look: impl FnMut(),
     ) -> Result<Event> {
         let interval = Timespec::try_from(watch::INTERVAL)?;
+        self.queued = Duration::ZERO;
         loop {
             let ended = self.socket.as_fd();
             let sources = [replies.unwrap_or(ended), ended, self.streams.errors()];
@@ -129,7 +132,9 @@ impl Chamber {
                 return Ok(Event::Replied);
             } else if watch.is_due() {
                 on_look();
-                if let Some(limit) = watch.look(self.usage(), self.streams.output_size()?) {
+                let passed = watch.look(self.usage(), self.streams.output_size()?);
+                self.queued = watch.queued();
+                if let Some(limit) = passed {
                     return Ok(Event::Exceeded(limit));
                 }
             }
@@ -205,7 +210,7 @@ impl Chamber {
         let kept = if ending.is_limit() { size.min(OUTPUT_EXCERPT) } else { size };
         let (stdout, stderr_tail) =
             (self.streams.read_output(kept)?, self.streams.take_error_tail());
-        Ok(Outcome { ending, stdout, stderr_tail, time, memory: None, cold: false, trace: None })
+        Ok(Outcome { stdout, stderr_tail, time, queued: self.queued, ..Outcome::of(ending) })
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Watch {
     earlier: Option<Duration>,
     time: Duration,
     asleep: Duration,
+    /// Running, or waiting for a core.
+    awake: Duration,
 }
 
 impl Watch {
@@ -25,8 +27,13 @@ impl Watch {
 
     /// Watches one job of a process that has run before.
     pub fn warm(limits: Limits) -> Self {
-        let (time, asleep) = Default::default();
-        Self { limits, last_look: Instant::now(), earlier: None, time, asleep }
+        let (time, asleep, awake) = Default::default();
+        Self { limits, last_look: Instant::now(), earlier: None, time, asleep, awake }
+    }
+
+    /// How long the program has been seen to wait for a core.
+    pub fn queued(&self) -> Duration {
+        self.awake.saturating_sub(self.time)
     }
 
     pub fn is_due(&self) -> bool {
@@ -39,6 +46,8 @@ impl Watch {
         // so a busy machine cannot cause a timeout.
         if !usage.awake {
             self.asleep += self.last_look.elapsed().min(2 * INTERVAL);
+        } else if self.earlier.is_some() {
+            self.awake += self.last_look.elapsed();
         }
         self.last_look = Instant::now();
         self.time = usage.time.saturating_sub(*self.earlier.get_or_insert(usage.time));
@@ -65,18 +74,19 @@ mod tests {
     use super::*;
 
     /// Looks a thousand times, as if ten seconds went by without the program getting any CPU.
-    fn starve(awake: bool) -> Option<Ending> {
+    fn starve(awake: bool) -> (Option<Ending>, Duration) {
         let limits = Limits { time: Duration::from_millis(50), memory: 1, output: 1 };
         let mut watch = Watch::cold(limits);
-        (0..1000).find_map(|_| {
+        let ending = (0..1000).find_map(|_| {
             watch.last_look -= INTERVAL;
             watch.look(Usage { awake, ..Usage::default() }, 0)
-        })
+        });
+        (ending, watch.queued())
     }
 
     #[test]
     fn waiting_for_a_core_is_never_a_timeout_but_sleeping_is() {
-        assert_eq!(starve(true), None);
-        assert_eq!(starve(false), Some(Ending::TimeLimit));
+        assert!(matches!(starve(true), (None, queued) if queued >= 1000 * INTERVAL));
+        assert_eq!(starve(false), (Some(Ending::TimeLimit), Duration::ZERO));
     }
 }
