@@ -4,4 +4,6 @@ pub mod case;
 pub mod description;
 pub mod edit;
 pub mod generate;
+#[cfg(feature = "cli")]
+pub mod infer;
 pub mod shrink;

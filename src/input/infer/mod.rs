@@ -1,0 +1,3 @@
+//! Writes descriptions from what people already have.
+
+pub mod sketch;
