@@ -19,7 +19,7 @@ pub(crate) use encoding::{decoded, with_one_final_newline, without_trailing_blan
 pub(crate) use evaluate::Scope;
 pub(crate) use predicates::{border, neighbours};
 pub use read::InputError;
-pub(crate) use read::{BOM, Strictness};
+pub(crate) use read::{BOM, Strictness, long_number};
 
 use crate::input::description::{BlockId, Choice, Description, Number, Syntax, TOP, VarId};
 

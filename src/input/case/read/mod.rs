@@ -9,6 +9,7 @@ use cursor::Cursor;
 pub use fault::InputError;
 pub(super) use fault::shorten;
 use fault::{Cause, Fault};
+pub use fields::long_number;
 
 use super::Case;
 use super::explain::Culprit;

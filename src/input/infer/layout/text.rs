@@ -1,0 +1,54 @@
+//! A sample as lines of tokens.
+
+use crate::input::case::{BOM, long_number};
+use crate::input::description::Number;
+
+/// A line that is not empty.
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    pub follows_blank: bool,
+    /// How many lines from this one on have as many tokens as it has.
+    pub alike: usize,
+}
+
+pub struct Token<'a> {
+    pub text: &'a str,
+    /// Only the canonical form is a number: `007` is not.
+    pub number: Option<Number>,
+}
+
+impl<'a> Token<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, number: long_number(text.as_bytes()).map(|(number, _)| number) }
+    }
+
+    pub fn integer(&self) -> Option<i64> {
+        self.number.as_ref()?.as_int()
+    }
+
+    pub fn length(&self) -> usize {
+        self.text.chars().count()
+    }
+}
+
+/// `None` unless the sample is UTF-8.
+pub fn lines(sample: &[u8]) -> Option<Vec<Line<'_>>> {
+    let sample = str::from_utf8(sample.strip_prefix(BOM).unwrap_or(sample)).ok()?;
+    let mut lines: Vec<Line> = Vec::new();
+    let mut follows_blank = false;
+    for text in sample.lines() {
+        let tokens: Vec<_> = text.split_ascii_whitespace().map(Token::new).collect();
+        let is_blank = tokens.is_empty();
+        if !is_blank {
+            lines.push(Line { text, tokens, follows_blank, alike: 1 });
+        }
+        follows_blank = is_blank;
+    }
+    for at in (1..lines.len()).rev() {
+        if lines[at - 1].tokens.len() == lines[at].tokens.len() {
+            lines[at - 1].alike += lines[at].alike;
+        }
+    }
+    Some(lines)
+}
