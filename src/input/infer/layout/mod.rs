@@ -44,7 +44,7 @@ pub fn layouts(samples: &[&[u8]]) -> Vec<Layout> {
     let bytes: usize = samples.iter().map(|sample| sample.len()).sum();
 
     let structures = search::structures(&texts).into_iter();
-    let written = structures.filter_map(|(steps, cost)| {
+    let written = structures.filter_map(|search::Structure { steps, cost }| {
         write::layout(&steps, &survey::surveys(&steps, &texts)?, last.text.trim(), cost)
     });
     let mut layouts: Vec<_> = written.take(MIN_LAYOUTS.max(MAX_BYTES / bytes)).collect();

@@ -1,5 +1,7 @@
 //! The steps that could come next, each with its cost.
 
+use std::iter::zip;
+
 use super::MAX_VALUES;
 use super::count::{Count, Source};
 use super::text::{Line, Token};
@@ -16,69 +18,76 @@ const OPEN_ROW: u32 = 40;
 const PROSE: u32 = 36;
 const UNTIL_EOF: u32 = 32;
 const UNTIL_CLOSING: u32 = 12;
-/// Taking it for chance that a string is as long as a count says.
-const COINCIDENCE: u32 = 12;
+/// A repeat with no line of its own before the next one inside it.
+const NESTED: u32 = 14;
 
 const MAX_DEPTH: usize = 3;
-const MAX_SOURCES: usize = 8;
+const MAX_SOURCES: usize = 10;
 /// The most values that stand before a row on its line.
 const MAX_HEAD: usize = 3;
 /// A formula that costs more is tried for a repeat only where the text bears it out.
 const USUAL_FORMULA: u32 = 10;
 
 /// Where a walk has run out of steps.
-pub struct Gap<'s, 'a> {
-    pub steps: &'s [Step],
-    pub walk: &'s Walk<'a>,
+struct Gap<'s, 'a> {
+    steps: &'s [Step],
+    walk: &'s Walk<'a>,
+    /// Each with its cost and its value. Some refer to the start of the next line.
+    counts: Vec<(Count, u32, usize)>,
+}
+
+pub fn proposals(steps: &[Step], walk: &Walk) -> Vec<(Step, u32)> {
+    let mut gap = Gap { steps, walk, counts: Vec::new() };
+    gap.counts = gap.all_counts();
+    gap.proposals()
 }
 
 impl Gap<'_, '_> {
-    pub fn proposals(&self) -> Vec<(Step, u32)> {
+    fn proposals(&self) -> Vec<(Step, u32)> {
         let mut found = Vec::new();
-        let counts = self.counts(0);
         let depth = self.walk.open.len();
-        if depth > 0 && !matches!(self.steps.last(), Some(Step::Repeat(_))) {
+        let is_first = matches!(self.steps.last(), Some(Step::Repeat(_)));
+        if depth > 0 && !is_first {
             found.push((Step::End, 0));
         }
-        let empty = counts.iter().filter(|&&(count, _, value)| value == 0 && count.is_plain());
-        found.extend(empty.map(|&(count, cost, _)| line_of(0, Cell::Row(count), 2 * ROW + cost)));
+        let empty = self.counts(0).filter(|&(count, _, value)| value == 0 && count.is_plain());
+        found.extend(empty.map(|(count, cost, _)| line_of(0, Cell::Row(count), 2 * ROW + cost)));
         let Some(line) = self.walk.rest().first() else { return found };
-        self.values(line, &mut found);
+        if line.tokens.len() <= MAX_VALUES {
+            self.values(line, &mut found);
+        }
         self.rows(line, &mut found);
         if depth > 0 && is_tag(&line.tokens[0]) {
             found.push((Step::Query, QUERY));
         }
         if depth < MAX_DEPTH {
-            let repeats = self.repeats(line, &counts).into_iter();
-            found.extend(repeats.map(|(rounds, cost)| (Step::Repeat(rounds), cost)));
+            let nested = if is_first { NESTED } else { 0 };
+            let repeats = self.repeats(line).into_iter();
+            found.extend(repeats.map(|(rounds, cost)| (Step::Repeat(rounds), cost + nested)));
         }
         found
     }
 
     fn values(&self, line: &Line, found: &mut Vec<(Step, u32)>) {
         let width = line.tokens.len();
-        if width > MAX_VALUES {
-            return;
-        }
-        let cost = LINE + VALUE * width as u32;
-        let mut coincidence = 0;
-        for (count, extra, length) in self.counts(width - 1) {
-            let cell = |(at, token): (usize, &Token)| {
-                let is_known = count.sources().all(|s| s.step < self.steps.len() || s.cell < at);
-                let is_string = is_known && token.length() == length && length > 0;
-                if is_string { Cell::String(count) } else { Cell::Value }
+        let plain = Step::Line(vec![Cell::Value; width]);
+        let written_out = self.steps.iter().rev().take_while(|step| **step == plain).count();
+        let cost = LINE + VALUE * (width + written_out.saturating_sub(1)) as u32;
+        found.push((plain, cost));
+        let lengths: Vec<_> = line.tokens.iter().map(Token::length).collect();
+        for &(count, extra, length) in self.counts.iter().filter(|c| lengths.contains(&c.2)) {
+            let cell = |at: usize| match lengths[at] == length && self.is_known(count, at) {
+                true => Cell::String(count),
+                false => Cell::Value,
             };
-            let is_telling = length > 2 || line.tokens.iter().all(|token| token.number.is_none());
-            let cells: Vec<_> = line.tokens.iter().enumerate().map(cell).collect();
-            if cells.contains(&Cell::String(count))
-                && (is_telling || count.is_plain() && width == 1)
-            {
-                found.push((Step::Line(cells), cost + extra + if is_telling { 0 } else { ROW }));
-                coincidence =
-                    coincidence.max(if is_telling && count.is_plain() { COINCIDENCE } else { 0 });
+            let cells: Vec<_> = (0..width).map(cell).collect();
+            let is_telling = length > 2
+                || width == 1 && count.is_plain()
+                || zip(&cells, &line.tokens).any(|(c, t)| *c != Cell::Value && t.number.is_none());
+            if is_telling && cells.contains(&Cell::String(count)) {
+                found.push((Step::Line(cells), cost + ROW + extra));
             }
         }
-        found.push((Step::Line(vec![Cell::Value; width]), cost + coincidence));
     }
 
     fn rows(&self, line: &Line, found: &mut Vec<(Step, u32)>) {
@@ -86,8 +95,8 @@ impl Gap<'_, '_> {
         for head in 0..=width.min(MAX_HEAD) {
             for (count, cost, length) in self.counts(head) {
                 if length == width - head && (length > 0 || head > 0 && count.is_plain()) {
-                    let shared_line = if head > 0 { 2 * VALUE } else { 0 };
-                    found.push(line_of(head, Cell::Row(count), ROW + cost + shared_line));
+                    let doubt = if head > 0 { 2 * VALUE } else { self.chance(count, length) };
+                    found.push(line_of(head, Cell::Row(count), ROW + cost + doubt));
                 }
             }
         }
@@ -108,14 +117,27 @@ impl Gap<'_, '_> {
         }
     }
 
-    fn repeats(&self, line: &Line, counts: &[(Count, u32, usize)]) -> Vec<(Rounds, u32)> {
+    /// Repeated lines of a few values often have, by chance, as many as some count says.
+    fn chance(&self, count: Count, width: usize) -> u32 {
+        let Some(rounds @ Step::Repeat(_)) = self.steps.last() else { return 0 };
+        let counts_another = |source| self.is_used(source) && !rounds.is_counted_by(source);
+        let narrow = if width <= 3 { VALUE } else { 0 };
+        narrow + if count.sources().any(counts_another) { 3 * VALUE } else { 0 }
+    }
+
+    fn repeats(&self, line: &Line) -> Vec<(Rounds, u32)> {
         let rest = self.walk.rest();
         let is_evident = |rounds| rounds > 1 && [line.alike, rest.len()].contains(&rounds);
-        let mut found: Vec<_> = counts
-            .iter()
-            .filter(|&&(_, cost, rounds)| cost <= USUAL_FORMULA || is_evident(rounds))
-            .map(|&(count, cost, _)| (Rounds::Counted(count), REPEAT + cost))
-            .collect();
+        let mut found = Vec::new();
+        for (count, cost, rounds) in self.counts(0).filter(|count| count.2 <= rest.len()) {
+            let is_outer = |source| {
+                self.walk.open.iter().any(|&(start, _)| self.steps[start].is_counted_by(source))
+            };
+            let again = if count.sources().any(is_outer) { NESTED } else { 0 };
+            if cost + again <= USUAL_FORMULA && rounds > 0 || is_evident(rounds) {
+                found.push((Rounds::Counted(count), REPEAT + cost + again));
+            }
+        }
         let mut fixed = vec![line.alike - 1, line.alike, rest.len()];
         fixed.dedup();
         for rounds in fixed.into_iter().filter(|&rounds| rounds > 1) {
@@ -133,13 +155,22 @@ impl Gap<'_, '_> {
         found
     }
 
-    /// Every count with its cost and value, given the first `head` tokens of the next line.
-    fn counts(&self, head: usize) -> Vec<(Count, u32, usize)> {
-        let sources = self.sources(head);
+    /// The counts that need no more than the first `head` tokens of the next line.
+    fn counts(&self, head: usize) -> impl Iterator<Item = (Count, u32, usize)> {
+        self.counts.iter().copied().filter(move |&(count, ..)| self.is_known(count, head))
+    }
+
+    fn is_known(&self, count: Count, head: usize) -> bool {
+        count.sources().all(|source| source.step < self.steps.len() || source.cell < head)
+    }
+
+    fn all_counts(&self) -> Vec<(Count, u32, usize)> {
+        let sources = self.sources();
         let mut counts = Vec::new();
         for (at, &(a, price)) in sources.iter().enumerate() {
             counts.extend(Count::of(a).map(|(count, cost)| (count, cost + price)));
-            for &(b, other) in &sources[at + 1..] {
+            let is_near = |b: &&(Source, u32)| b.0.step <= a.step + 1 || self.is_round(b.0);
+            for &(b, other) in sources[at + 1..].iter().filter(is_near) {
                 let price = price.max(other);
                 counts.extend(Count::of_both(a, b).map(|(count, cost)| (count, cost + price)));
             }
@@ -149,7 +180,7 @@ impl Gap<'_, '_> {
     }
 
     /// The latest integers in scope, in reading order, each with the cost of counting by it.
-    fn sources(&self, head: usize) -> Vec<(Source, u32)> {
+    fn sources(&self) -> Vec<(Source, u32)> {
         let mut sources = Vec::new();
         let mut step = 0;
         while step < self.steps.len() {
@@ -166,20 +197,27 @@ impl Gap<'_, '_> {
             }
             step += 1;
         }
-        sources.extend((0..head).map(|cell| Source { step, cell }));
+        sources.extend((0..MAX_HEAD).map(|cell| Source { step, cell }));
         sources.retain(|&source| self.walk.value(self.steps, source).is_some_and(|n| n >= 0));
         let latest = &sources[sources.len().saturating_sub(MAX_SOURCES)..];
         latest.iter().map(|&source| (source, self.price(source))).collect()
     }
 
+    fn is_used(&self, source: Source) -> bool {
+        self.steps.iter().any(|step| step.is_counted_by(source))
+    }
+
+    fn is_round(&self, source: Source) -> bool {
+        matches!(self.steps.get(source.step), Some(Step::Repeat(_)))
+    }
+
     /// Counts tend to come first on their line, and to be used once and in order.
     fn price(&self, source: Source) -> u32 {
-        let is_used = |source| self.steps.iter().any(|step| step.is_counted_by(source));
-        if let Some(Step::Repeat(_)) = self.steps.get(source.step) {
+        if self.is_round(source) {
             return FIXED;
         }
-        let passed_over = (0..source.cell).filter(|&cell| !is_used(Source { cell, ..source }));
-        passed_over.count() as u32 + 3 * u32::from(is_used(source))
+        let passed_over = (0..source.cell).filter(|&cell| !self.is_used(Source { cell, ..source }));
+        passed_over.count() as u32 + 3 * u32::from(self.is_used(source))
     }
 }
 

@@ -13,7 +13,13 @@ use crate::input::infer::sketch::{Part, Row, Sketch, Slot, quoted};
 const MIXTURE: u32 = 30;
 /// A repeat or a row that never has more than one element.
 const SINGLE: u32 = 12;
-const VARIANT: u32 = 2;
+/// Taken off for a string whose length a count explains.
+const EXPLAINED: u32 = 14;
+/// Each slot of a query.
+const VARIANT: u32 = 1;
+/// Each line whose width nothing explains, up to a limit.
+const LOOSE: u32 = 4;
+const MOST_LOOSE: usize = 12;
 
 pub struct Writer<'s, 'a> {
     steps: &'s [Step],
@@ -93,6 +99,9 @@ impl Writer<'_, '_> {
             self.names.insert(source, self.next_name());
             self.cell(&mut row, cell, tally, self.is_count(source))?;
         }
+        if let Some(Cell::OpenRow | Cell::Prose) = cells.last() {
+            self.layout.cost += LOOSE * self.surveys[step].lines.min(MOST_LOOSE) as u32;
+        }
         Some(row)
     }
 
@@ -102,10 +111,13 @@ impl Writer<'_, '_> {
         if variants.len() < 2 || variants.iter().all(|(_, tallies)| tallies.len() == 1) {
             return None;
         }
+        if variants.len() == self.surveys[step].lines {
+            self.layout.cost += SINGLE;
+        }
         let is_numeric = variants.iter().all(|(_, tallies)| tallies[0].is_numeric());
         let mut rows = Vec::new();
         for (tag, tallies) in variants {
-            self.layout.cost += VARIANT;
+            self.layout.cost += VARIANT * tallies.len() as u32;
             let mut row = Row::default();
             let (kind, tag) = match is_numeric {
                 true => (Kind::Integer, tag.to_string()),
@@ -131,7 +143,12 @@ impl Writer<'_, '_> {
         let (kind, length) = match cell {
             Cell::Value if tally.kind() == Kind::String => (Kind::String, Some(own_length)),
             Cell::Value => (tally.kind(), None),
-            Cell::String(count) => (Kind::String, Some(self.written(count))),
+            Cell::String(count) => {
+                let is_telling = tally.lengths.most() > 2 || !tally.is_numeric();
+                self.layout.cost =
+                    self.layout.cost.saturating_sub(EXPLAINED * u32::from(is_telling));
+                (Kind::String, Some(self.written(count)))
+            }
             Cell::Prose => (Kind::String, Some(own_length)),
             Cell::Row(_) | Cell::OpenRow => {
                 self.layout.cost += if tally.widths.most() <= 1 { SINGLE } else { 0 };
