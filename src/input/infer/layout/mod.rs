@@ -14,9 +14,13 @@ mod text;
 mod walk;
 mod write;
 
+use foldhash::HashSet;
+use search::Structure;
 pub use seen::{Kind, Seen};
+use text::Blanks;
 
 use super::sketch::Sketch;
+use crate::input::case::BOM;
 
 const MAX_LAYOUTS: usize = 40;
 /// More values than this on a line are a row.
@@ -38,18 +42,28 @@ pub struct Layout {
 
 /// The layouts that read every sample, likeliest first. Samples that are not text have none.
 pub fn layouts(samples: &[&[u8]]) -> Vec<Layout> {
-    let texts: Option<Vec<_>> = samples.iter().map(|sample| text::lines(sample)).collect();
-    let Some(texts) = texts else { return Vec::new() };
-    let Some(last) = texts.iter().find_map(|lines| lines.last()) else { return Vec::new() };
-    let bytes: usize = samples.iter().map(|sample| sample.len()).sum();
-
-    let structures = search::structures(&texts).into_iter();
-    let written = structures.filter_map(|search::Structure { steps, cost }| {
-        write::layout(&steps, &survey::surveys(&steps, &texts)?, last.text.trim(), cost)
-    });
-    let mut layouts: Vec<_> = written.take(MIN_LAYOUTS.max(MAX_BYTES / bytes)).collect();
+    let texts =
+        samples.iter().map(|sample| str::from_utf8(sample.strip_prefix(BOM).unwrap_or(sample)));
+    let Ok(texts) = texts.collect::<Result<Vec<_>, _>>() else { return Vec::new() };
+    let mut layouts = unchecked(&texts, Blanks::Spacing);
+    if texts.iter().any(|text| text.lines().any(|line| line.trim_ascii().is_empty())) {
+        layouts.extend(unchecked(&texts, Blanks::Data));
+    }
     layouts.sort_by_key(|layout| layout.cost);
+    let mut written = HashSet::default();
+    layouts.retain(|layout| written.insert(layout.sketch.to_string()));
     layouts.into_iter().filter(|layout| layout.reads(samples)).take(MAX_LAYOUTS).collect()
+}
+
+fn unchecked(texts: &[&str], blanks: Blanks) -> Vec<Layout> {
+    let samples: Vec<_> = texts.iter().map(|text| text::lines(text, blanks)).collect();
+    let Some(last) = samples.iter().find_map(|lines| lines.last()) else { return Vec::new() };
+    let bytes: usize = texts.iter().map(|text| text.len()).sum();
+    let layouts =
+        search::structures(&samples).into_iter().filter_map(|Structure { steps, cost }| {
+            write::layout(&steps, &survey::surveys(&steps, &samples)?, last.text.trim(), cost)
+        });
+    layouts.take(MIN_LAYOUTS.max(MAX_BYTES / bytes)).collect()
 }
 
 impl Layout {

@@ -20,6 +20,8 @@ const UNTIL_EOF: u32 = 32;
 const UNTIL_CLOSING: u32 = 12;
 /// A repeat with no line of its own before the next one inside it.
 const NESTED: u32 = 14;
+/// Each further step in a repeat that is not one of tests.
+const LONGER_ROUND: u32 = 12;
 
 const MAX_DEPTH: usize = 3;
 const MAX_SOURCES: usize = 10;
@@ -47,23 +49,26 @@ impl Gap<'_, '_> {
         let mut found = Vec::new();
         let depth = self.walk.open.len();
         let is_first = matches!(self.steps.last(), Some(Step::Repeat(_)));
-        if depth > 0 && !is_first {
-            found.push((Step::End, 0));
-        }
         let empty = self.counts(0).filter(|&(count, _, value)| value == 0 && count.is_plain());
         found.extend(empty.map(|(count, cost, _)| line_of(0, Cell::Row(count), 2 * ROW + cost)));
-        let Some(line) = self.walk.rest().first() else { return found };
-        if line.tokens.len() <= MAX_VALUES {
-            self.values(line, &mut found);
+        if let Some(line) = self.walk.rest().first() {
+            self.rows(line, &mut found);
+            if (1..=MAX_VALUES).contains(&line.tokens.len()) {
+                self.values(line, &mut found);
+                found
+                    .extend((depth > 0 && is_tag(&line.tokens[0])).then_some((Step::Query, QUERY)));
+            }
+            if depth < MAX_DEPTH {
+                let nested = if is_first { NESTED } else { 0 };
+                let repeats = self.repeats(line).into_iter();
+                found.extend(repeats.map(|(rounds, cost)| (Step::Repeat(rounds), cost + nested)));
+            }
         }
-        self.rows(line, &mut found);
-        if depth > 0 && is_tag(&line.tokens[0]) {
-            found.push((Step::Query, QUERY));
-        }
-        if depth < MAX_DEPTH {
-            let nested = if is_first { NESTED } else { 0 };
-            let repeats = self.repeats(line).into_iter();
-            found.extend(repeats.map(|(rounds, cost)| (Step::Repeat(rounds), cost + nested)));
+        if depth > 0 && !is_first {
+            if depth > usize::from(self.walk.is_in_tests(self.steps)) {
+                found.iter_mut().for_each(|(_, cost)| *cost += LONGER_ROUND);
+            }
+            found.push((Step::End, 0));
         }
         found
     }
@@ -72,7 +77,9 @@ impl Gap<'_, '_> {
         let width = line.tokens.len();
         let plain = Step::Line(vec![Cell::Value; width]);
         let written_out = self.steps.iter().rev().take_while(|step| **step == plain).count();
-        let cost = LINE + VALUE * (width + written_out.saturating_sub(1)) as u32;
+        // Two lone counts in a row are usual; longer lines that are alike are mostly repeated.
+        let doubt = if width == 1 { written_out.saturating_sub(1) } else { 2 * written_out };
+        let cost = LINE + VALUE * (width + doubt) as u32;
         found.push((plain, cost));
         let lengths: Vec<_> = line.tokens.iter().map(Token::length).collect();
         for &(count, extra, length) in self.counts.iter().filter(|c| lengths.contains(&c.2)) {
@@ -108,7 +115,7 @@ impl Gap<'_, '_> {
         }
         found.push(line_of(0, Cell::OpenRow, OPEN_ROW));
         let is_word = |token: &Token| token.number.is_none();
-        if line.tokens.iter().any(is_word) {
+        if width == 0 || line.tokens.iter().any(is_word) {
             found.push(line_of(0, Cell::Prose, PROSE));
         }
         if width > 1 && is_word(&line.tokens[0]) != is_word(&line.tokens[1]) {
@@ -235,6 +242,7 @@ fn closing_cost(line: &Line) -> Option<u32> {
             || token.text.to_ascii_lowercase().starts_with("end")
     };
     match line.tokens.iter().filter(is_mark).count() {
+        _ if line.tokens.is_empty() => None,
         marks if marks == line.tokens.len() => Some(UNTIL_CLOSING),
         0 if line.tokens.len() > 1 => None,
         _ => Some(UNTIL_EOF + UNTIL_CLOSING),

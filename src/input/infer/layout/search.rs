@@ -78,8 +78,8 @@ impl<'a> Search<'a> {
 
     fn extend(&mut self, beginning: Rc<Structure>, walk: &Walk) {
         let unread = WHOLE_SAMPLE * walk.rest().len() / (walk.at + walk.rest().len()).max(1);
-        // The later rounds of a repeat will read much of the rest at no cost.
-        let ahead = if walk.open.is_empty() { unread } else { unread / 2 } as u32;
+        // The later tests will read much of the rest at no cost.
+        let ahead = if walk.is_in_tests(&beginning.steps) { unread / 2 } else { unread } as u32;
         for (step, cost) in proposals(&beginning.steps, walk) {
             self.effort += OVERHEAD;
             let key = (beginning.cost + cost + ahead, self.effort);
@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
             let mut walk = Walk::new(lines);
             let fits = walk.run(steps, None);
             self.effort += OVERHEAD + walk.effort;
-            fits.map(|()| walk)
+            fits.is_some_and(|()| walk.has_room(steps)).then_some(walk)
         });
         walks.collect()
     }

@@ -1,9 +1,8 @@
 //! A sample as lines of tokens.
 
-use crate::input::case::{BOM, long_number};
+use crate::input::case::long_number;
 use crate::input::description::Number;
 
-/// A line that is not empty.
 pub struct Line<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token<'a>>,
@@ -32,14 +31,20 @@ impl<'a> Token<'a> {
     }
 }
 
-/// `None` unless the sample is UTF-8.
-pub fn lines(sample: &[u8]) -> Option<Vec<Line<'_>>> {
-    let sample = str::from_utf8(sample.strip_prefix(BOM).unwrap_or(sample)).ok()?;
+/// What an empty line is taken for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blanks {
+    Spacing,
+    /// A row or a string that happens to be empty.
+    Data,
+}
+
+pub fn lines(sample: &str, blanks: Blanks) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = Vec::new();
     let mut follows_blank = false;
     for text in sample.lines() {
         let tokens: Vec<_> = text.split_ascii_whitespace().map(Token::new).collect();
-        let is_blank = tokens.is_empty();
+        let is_blank = tokens.is_empty() && blanks == Blanks::Spacing;
         if !is_blank {
             lines.push(Line { text, tokens, follows_blank, alike: 1 });
         }
@@ -50,5 +55,5 @@ pub fn lines(sample: &[u8]) -> Option<Vec<Line<'_>>> {
             lines[at - 1].alike += lines[at].alike;
         }
     }
-    Some(lines)
+    lines
 }

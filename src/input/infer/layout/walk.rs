@@ -134,6 +134,28 @@ impl<'a> Walk<'a> {
         Some(())
     }
 
+    /// Whether the outermost repeat under way is of the kind that holds whole tests.
+    pub fn is_in_tests(&self, steps: &[Step]) -> bool {
+        match (self.open.first(), steps) {
+            (Some((0, _)), [Step::Repeat(rounds), ..]) => !matches!(rounds, Rounds::Counted(_)),
+            (Some((1, _)), [Step::Line(cells), Step::Repeat(Rounds::Counted(count)), ..]) => {
+                cells.len() == 1 && count.is_plain()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether enough lines are left for the other rounds of the repeats that are under way.
+    pub fn has_room(&self, steps: &[Step]) -> bool {
+        let needed = self.open.iter().map(|&(start, _)| {
+            let Step::Repeat(Rounds::Counted(count)) = steps[start] else { return 0 };
+            let is_certain = |step: &&Step| matches!(step, Step::Line(_) | Step::Query);
+            let lines = steps[start + 1..].iter().take_while(is_certain).count();
+            (self.count(steps, count).unwrap_or(1) - 1) * lines.max(1)
+        });
+        needed.sum::<usize>() <= self.rest().len()
+    }
+
     /// How many more rounds are certain. Takes the closing line if it is next.
     fn rounds_left(&mut self, steps: &[Step], start: usize) -> Option<usize> {
         match steps[start] {
@@ -193,7 +215,7 @@ impl<'a> Walk<'a> {
     }
 
     fn fits_tag(&mut self, step: usize, tokens: &[Token<'a>]) -> bool {
-        let tag = &tokens[0];
+        let Some(tag) = tokens.first() else { return false };
         match self.tags.iter().find(|known| (known.0, known.1) == (step, tag.text)) {
             Some(&(.., width)) => width == tokens.len(),
             None => {
