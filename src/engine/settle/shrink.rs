@@ -82,7 +82,7 @@ impl Candidates<'_, '_> {
             #[cfg(feature = "cli")]
             _ if engine.setup.validator().is_some() => {
                 let mut attempt = |text: &[u8]| self.attempt(Input::plain(text.to_vec()));
-                shrink::text::shrink(input.text().to_vec(), &mut attempt);
+                shrink::guessed::shrink(input.text().to_vec(), &mut attempt);
             }
             // Nothing tells a valid input from another, so only the generator's own may be reported.
             _ => self.draw_smaller(diligence.seed),

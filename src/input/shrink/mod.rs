@@ -3,12 +3,12 @@
 //! Every candidate is valid, is smaller than the best so far, and is tried once.
 
 mod again;
+#[cfg(feature = "cli")]
+pub mod guessed;
 mod lists;
 mod order;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
-pub mod text;
 mod values;
 
 use std::hash::BuildHasher;

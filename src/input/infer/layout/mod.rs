@@ -4,6 +4,7 @@
 //! which [`walk`] reads every sample. [`survey`] then gathers what each step read, for [`write`].
 
 mod count;
+mod parts;
 mod propose;
 mod search;
 mod seen;
@@ -15,7 +16,6 @@ mod walk;
 mod write;
 
 use foldhash::HashSet;
-use search::Structure;
 pub use seen::{Kind, Seen};
 use text::Blanks;
 
@@ -59,11 +59,12 @@ fn unchecked(texts: &[&str], blanks: Blanks) -> Vec<Layout> {
     let samples: Vec<_> = texts.iter().map(|text| text::lines(text, blanks)).collect();
     let Some(last) = samples.iter().find_map(|lines| lines.last()) else { return Vec::new() };
     let bytes: usize = texts.iter().map(|text| text.len()).sum();
-    let layouts =
-        search::structures(&samples).into_iter().filter_map(|Structure { steps, cost }| {
-            write::layout(&steps, &survey::surveys(&steps, &samples)?, last.text.trim(), cost)
-        });
-    layouts.take(MIN_LAYOUTS.max(MAX_BYTES / bytes)).collect()
+    let structures = search::structures(&samples);
+    let layouts = structures.iter().filter_map(|structure| {
+        let surveys = survey::surveys(&structure.steps, &samples)?;
+        Some(write::layouts(structure, &surveys, last.text.trim())).filter(|both| !both.is_empty())
+    });
+    layouts.take(MIN_LAYOUTS.max(MAX_BYTES / bytes)).flatten().collect()
 }
 
 impl Layout {

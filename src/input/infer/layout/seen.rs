@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use super::parts::Parts;
 use super::text::Token;
 use crate::input::description::Number;
 use crate::input::infer::sketch::{class, quoted};
@@ -49,6 +50,8 @@ pub struct Tally<'a> {
     ascii: u128,
     others: BTreeSet<char>,
     words: Vec<&'a str>,
+    pub parts: Parts<'a>,
+    is_padded: bool,
 }
 
 /// The least and the greatest of some sizes.
@@ -82,6 +85,7 @@ impl Extent {
 impl<'a> Tally<'a> {
     pub fn add(&mut self, token: &Token<'a>) {
         self.add_text(token.text);
+        self.parts.add(token);
         let Some(number) = &token.number else {
             self.texts += usize::from(!token.text.bytes().all(|byte| byte.is_ascii_digit()));
             return;
@@ -94,6 +98,12 @@ impl<'a> Tally<'a> {
             Some((_, greatest)) if number > greatest => *greatest = number.clone(),
             Some(_) => {}
         }
+    }
+
+    /// Adds digits that are a number even with leading zeros.
+    pub fn add_padded(&mut self, digits: &'a str) {
+        self.is_padded |= digits.len() > 1 && digits.starts_with('0');
+        self.add(&Token { text: digits, number: Number::parse(digits) });
     }
 
     pub fn add_text(&mut self, text: &'a str) {
@@ -139,6 +149,9 @@ impl<'a> Tally<'a> {
     pub fn domain(&self, kind: Kind) -> String {
         let (least, greatest) = self.values.clone().unwrap_or((Number::Int(0), Number::Int(0)));
         match kind {
+            Kind::Integer if self.is_padded => {
+                format!("{least}..{greatest} digits {}", self.lengths.range().start())
+            }
             Kind::Integer => format!("{least}..{greatest}"),
             Kind::Decimal => format!("{least}..{greatest} decimals {}", self.decimals.written()),
             Kind::Word => {

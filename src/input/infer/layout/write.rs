@@ -4,6 +4,8 @@ use foldhash::HashMap;
 
 use super::Layout;
 use super::count::{Count, Source};
+use super::parts::Parts;
+use super::search::Structure;
 use super::seen::{Kind, Tally};
 use super::survey::Survey;
 use super::walk::{Cell, Rounds, Step, end_of};
@@ -21,20 +23,27 @@ const VARIANT: u32 = 1;
 const LOOSE: u32 = 4;
 const MOST_LOOSE: usize = 12;
 
-pub struct Writer<'s, 'a> {
+struct Writer<'s, 'a> {
     steps: &'s [Step],
     surveys: &'s [Survey<'a>],
     closing: &'a str,
+    splits: bool,
     names: HashMap<Source, String>,
     layout: Layout,
 }
 
-/// `None` if the samples give no ground for some step, so that a simpler structure says the same.
-pub fn layout(steps: &[Step], surveys: &[Survey], closing: &str, cost: u32) -> Option<Layout> {
-    let layout = Layout { sketch: Sketch::default(), cost, seen: Vec::new() };
-    let mut writer = Writer { steps, surveys, closing, names: HashMap::default(), layout };
-    writer.layout.sketch.parts = writer.parts(0, steps.len())?;
-    Some(writer.layout)
+/// One with tokens split into their parts, and one with them whole, which may be the same. There are
+/// none if the samples give no ground for some step, so that a simpler structure says as much.
+pub fn layouts(structure: &Structure, surveys: &[Survey], closing: &str) -> Vec<Layout> {
+    let Structure { steps, cost } = structure;
+    let layout = |splits| {
+        let layout = Layout { sketch: Sketch::default(), cost: *cost, seen: Vec::new() };
+        let mut writer =
+            Writer { steps, surveys, closing, splits, names: HashMap::default(), layout };
+        writer.layout.sketch.parts = writer.parts(0, steps.len())?;
+        Some(writer.layout)
+    };
+    [true, false].into_iter().filter_map(layout).collect()
 }
 
 impl Writer<'_, '_> {
@@ -123,8 +132,7 @@ impl Writer<'_, '_> {
                 true => (Kind::Integer, tag.to_string()),
                 false => (Kind::Word, quoted(tag)),
             };
-            self.slot(&mut row, &tallies[0], kind, Vec::new(), false);
-            row.slots[0].domain = format!("{{{tag}}}");
+            self.slot(&mut row, &tallies[0], kind, Vec::new(), false).domain = format!("{{{tag}}}");
             for tally in &tallies[1..] {
                 self.cell(&mut row, Cell::Value, tally, false)?;
             }
@@ -139,6 +147,13 @@ impl Writer<'_, '_> {
             return None;
         }
         self.layout.cost += if tally.numbers > 0 && tally.texts > 0 { MIXTURE } else { 0 };
+        if let (Cell::Value, Parts::Regular(parts), true) = (cell, &tally.parts, self.splits) {
+            for (glue, part) in parts {
+                self.slot(row, part, Kind::Integer, Vec::new(), false).glue =
+                    (!glue.is_empty()).then(|| glue.to_string());
+            }
+            return Some(());
+        }
         let own_length = tally.lengths.written();
         let (kind, length) = match cell {
             Cell::Value if tally.kind() == Kind::String => (Kind::String, Some(own_length)),
@@ -157,7 +172,9 @@ impl Writer<'_, '_> {
                     _ => tally.widths.written(),
                 };
                 match tally.kind() {
-                    Kind::String if tally.has_few_words() => (Kind::Word, Some(width)),
+                    Kind::String if tally.has_few_words() && tally.lengths.most() == 1 => {
+                        (Kind::Word, Some(width))
+                    }
                     Kind::String => {
                         row.across = Some((width, 1));
                         (Kind::String, Some(own_length))
@@ -170,16 +187,17 @@ impl Writer<'_, '_> {
         Some(())
     }
 
-    fn slot(
+    fn slot<'r>(
         &mut self,
-        row: &mut Row,
+        row: &'r mut Row,
         tally: &Tally,
         kind: Kind,
         lengths: Vec<String>,
         is_count: bool,
-    ) {
-        row.slots.push(Slot { lengths, ..Slot::new(self.next_name(), tally.domain(kind)) });
+    ) -> &'r mut Slot {
+        let slot = Slot { lengths, ..Slot::new(self.next_name(), tally.domain(kind)) };
         self.layout.seen.push(tally.seen(kind, is_count));
+        row.slots.push_mut(slot)
     }
 
     fn next_name(&self) -> String {

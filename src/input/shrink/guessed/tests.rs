@@ -185,7 +185,7 @@ fn a_square_grid_stays_square() {
 #[test]
 fn a_grid_of_characters_loses_rows_and_columns() {
     reaches(
-        &["2 3\n...\n###\n"],
+        &["2 3\n###\n###\n"],
         |random| {
             let row = |_| (0..40).map(|_| if random.random() { '#' } else { '.' }).collect();
             "40 40\n".to_owned() + &repeated(40, row)
@@ -414,4 +414,37 @@ fn any_text_with_any_verdicts_ends_on_its_last_failure() {
         });
         assert_eq!(result, best);
     }
+}
+
+#[test]
+fn lists_of_neighbours_lose_vertices_and_entries() {
+    reaches(
+        &["2\n1 1\n2 1 2\n", "2\n1 1\n2 2 1\n", "2\n2 1 2\n1 1\n", "2\n2 2 1\n1 1\n"],
+        |random| {
+            let line = |_| {
+                let len = random.random_range(1..6);
+                format!("{len} {}", joined(values(random, len, 300)))
+            };
+            "300\n".to_owned() + &repeated(300, line)
+        },
+        |reader| {
+            let [n] = reader.line(BIG)?;
+            (0..n).try_fold(false, |failed, _| {
+                let len = reader.0.clone().next()?.split(' ').count();
+                let list = reader.list(len, BIG).filter(|list| list[0] == len - 1)?;
+                list[1..].iter().all(|&vertex| vertex <= n).then_some(())?;
+                Some(failed | list[1..].windows(2).any(|pair| pair[0] != pair[1]))
+            })
+        },
+    );
+}
+
+#[test]
+fn bytes_that_no_layout_reads_shrink_as_lines() {
+    let input = b"one\ttwo\nthree \xff\x07 four\n\nfive\n".repeat(20);
+    let result = shrink(input, &mut |text| match text.windows(2).any(|two| two == b"\xff\x07") {
+        true => Attempt::Fails,
+        false => Attempt::Passes,
+    });
+    assert_eq!(result, b"\xff\x07\n");
 }
