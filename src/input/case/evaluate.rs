@@ -1,7 +1,9 @@
 //! Evaluates expressions over a case, which may still be being read.
 
+use std::borrow::Cow;
+
 use super::value::{Flat, Undefined, Value};
-use super::{Case, border};
+use super::{Case, Collection, Member};
 use crate::input::description::*;
 
 /// A case as seen from the latest round of one block.
@@ -98,6 +100,40 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// Like `values`, where a field that draws from an empty list has none.
+    #[inline]
+    pub fn values_of(&self, field: &Field) -> Result<Values, Undefined> {
+        match self.values(&field.domain) {
+            Err(_) if field.among.is_some() => Ok(Values::Narrow(Set::EMPTY)),
+            values => values,
+        }
+    }
+
+    /// The members of a list or a set.
+    pub fn collection(&self, expr: &Expr) -> Result<Cow<'a, Collection>, Undefined> {
+        let mut members = Vec::new();
+        match self.evaluate(expr) {
+            Value::Set(_, set) => return Ok(Cow::Borrowed(set)),
+            list => Member::gather(&list, &mut members)?,
+        }
+        Ok(Cow::Owned(members.into_iter().collect()))
+    }
+
+    /// The member of a list or a set that `choose` leads to, given each length on the way.
+    pub fn member(&self, expr: &Expr, mut choose: impl FnMut(usize) -> usize) -> Option<Member> {
+        let mut value = self.evaluate(expr);
+        while value.is_list() && value.len() > 0 {
+            value = value.get(choose(value.len()));
+        }
+        Member::of(&value).ok()
+    }
+
+    /// The integers of a flat list.
+    pub fn ints(&self, list: &Expr) -> Option<Vec<i64>> {
+        let value = self.evaluate(list);
+        if let Flat::Narrow(cells) = value.flat().ok()? { Some(cells.into()) } else { None }
+    }
+
     fn union(&self, ranges: &[(Expr, Expr)]) -> Result<Values, Undefined> {
         let ends = ranges.iter().map(|(low, high)| Ok((self.number(low)?, self.number(high)?)));
         let ranges = ends.collect::<Result<Vec<_>, Undefined>>()?;
@@ -118,13 +154,18 @@ impl<'a> Scope<'a> {
             Node::Number(number) => Ok(Value::Number(number.clone())),
             Node::Symbol(symbol) => Ok(Value::Symbol(*symbol)),
             Node::Variable(var) => Ok(self.variable(*var)),
+            Node::State(state) => Ok(match self.case.memory.number(*state) {
+                _ if expr.ty.depth > 0 => Value::Set(expr.ty.base, self.case.memory.set(*state)),
+                number if expr.ty.base == Base::Symbol => Value::Symbol(number.saturate()),
+                number => Value::Number(number.clone()),
+            }),
             Node::Round(block) => Ok(integer(self.case.latest_rounds(*block).len())),
             Node::Binary(op, left, right) => Ok(self.binary(*op, left, right)),
             Node::In(value, domain) => self.membership(value, domain),
             Node::Subscript(list, index) => {
                 Ok(subscript(&self.evaluate(list), &self.evaluate(index)))
             }
-            Node::Call(function, arguments, domain) if expr.ty.base == Base::Truth => self
+            Node::Call(function, arguments, domain) if function.is_predicate() => self
                 .predicate(*function, arguments, domain.as_deref())
                 .map(|outcome| Value::Truth(outcome.is_ok())),
             Node::Call(function, arguments, domain) => {
@@ -194,109 +235,10 @@ impl<'a> Scope<'a> {
             })
         }))
     }
-
-    fn call(
-        &self,
-        function: Function,
-        arguments: &[Expr],
-        domain: Option<&Domain>,
-    ) -> Result<Value<'a>, Undefined> {
-        let first = self.evaluate(&arguments[0]);
-        let each_number = |change: fn(&Number) -> Number| {
-            first.map(&|value| {
-                if let Value::Number(number) = value {
-                    Value::Number(change(number))
-                } else {
-                    value.clone()
-                }
-            })
-        };
-        Ok(match (function, domain) {
-            _ if matches!(first, Value::Undefined(_)) => first,
-            (Function::Negate, _) => each_number(|number| -number),
-            (Function::Abs, _) => each_number(Number::abs),
-            (Function::Len, _) => integer(first.len()),
-            (Function::Index, _) => (1..=first.len()).map(integer).collect(),
-            (Function::Count, None) => integer(first.flat()?.len()),
-            (Function::Count, Some(domain)) => {
-                integer(count(first.flat()?, self.values(domain)?, domain))
-            }
-            (Function::Sum, _) => Value::Number(match first.flat()? {
-                Flat::Narrow(cells) => {
-                    Number::new(cells.iter().map(|&cell| i128::from(cell)).sum::<i128>().into(), 0)
-                }
-                Flat::Wide(numbers) => {
-                    numbers.iter().fold(Number::Int(0), |sum, number| &sum + number)
-                }
-            }),
-            (Function::Min | Function::Max, _) => {
-                self.extreme(function == Function::Max, &first, arguments)?
-            }
-            (Function::Border, _) => {
-                let rows = first.elements().enumerate();
-                rows.flat_map(|(index, row)| {
-                    border(index, first.len(), row.len()).map(move |column| row.get(column))
-                })
-                .collect()
-            }
-            (Function::Diagonal, _) => first
-                .elements()
-                .enumerate()
-                .filter(|(i, row)| *i < row.len())
-                .map(|(i, row)| row.get(i))
-                .collect(),
-            _ => arguments.iter().map(|coordinate| self.evaluate(coordinate)).collect(),
-        })
-    }
-
-    fn extreme(
-        &self,
-        greatest: bool,
-        first: &Value<'a>,
-        arguments: &[Expr],
-    ) -> Result<Value<'a>, Undefined> {
-        fn pick<T>(
-            greatest: bool,
-            items: impl Iterator<Item = T>,
-            order: impl Fn(&T, &T) -> std::cmp::Ordering,
-        ) -> Option<T> {
-            if greatest { items.max_by(order) } else { items.min_by(order) }
-        }
-        let mut all = first.flat()?;
-        for argument in &arguments[1..] {
-            all.append(self.evaluate(argument).flat()?);
-        }
-        let syntax = self.case.syntax();
-        let extreme = match all {
-            Flat::Wide(numbers) => pick(greatest, numbers.into_iter(), Ord::cmp).map(Value::Number),
-            Flat::Narrow(cells) if arguments[0].ty.base.is_text() => {
-                pick(greatest, cells.iter(), |a, b| syntax.spell(a).cmp(syntax.spell(b)))
-                    .map(|&symbol| Value::Symbol(symbol))
-            }
-            Flat::Narrow(cells) => {
-                pick(greatest, cells.iter(), Ord::cmp).map(|&int| Value::Number(Number::Int(int)))
-            }
-        };
-        extreme.ok_or("there is no least or greatest of nothing")
-    }
 }
 
-fn integer<'a>(count: usize) -> Value<'a> {
+pub(super) fn integer<'a>(count: usize) -> Value<'a> {
     Value::Number(Number::Int(count as i64))
-}
-
-fn count(cells: Flat, values: Values, domain: &Domain) -> usize {
-    match (cells, values, &domain.members) {
-        (Flat::Narrow(cells), Values::Narrow(set), _) => set.count(&cells),
-        // One value is matched whatever its count of digits.
-        (cells, values, Members::One(_)) => {
-            let only = values.widen().ranges.swap_remove(0).0;
-            cells.into_numbers().iter().filter(|number| **number == only).count()
-        }
-        (cells, values, _) => {
-            cells.into_numbers().iter().filter(|number| values.contains(number)).count()
-        }
-    }
 }
 
 fn subscript<'a>(list: &Value<'a>, index: &Value<'a>) -> Value<'a> {

@@ -41,7 +41,7 @@ impl Scope<'_> {
     /// The cells that keep a condition from holding, in the last variable that it goes through.
     pub fn culprits(&self, condition: &Expr) -> Option<(VarId, Vec<usize>)> {
         match &condition.node {
-            Node::Call(function, arguments, domain) => {
+            Node::Call(function, arguments, domain) if function.is_predicate() => {
                 let index =
                     self.predicate(*function, arguments, domain.as_deref()).ok()?.err()??;
                 self.trace(&arguments[0], vec![index])
@@ -51,7 +51,7 @@ impl Scope<'_> {
     }
 
     /// The stored cells behind some cells of a list.
-    fn trace(&self, list: &Expr, indices: Vec<usize>) -> Option<(VarId, Vec<usize>)> {
+    pub fn trace(&self, list: &Expr, indices: Vec<usize>) -> Option<(VarId, Vec<usize>)> {
         match &list.node {
             Node::Variable(var) if list.ty.base != Base::String || list.ty.depth == 0 => {
                 self.cells(*var, indices)
@@ -69,14 +69,24 @@ impl Scope<'_> {
                 }
                 self.cells(arguments[0].as_variable()?, select(&picked, indices)?)
             }
+            Node::Call(Function::Slice, arguments, _) if list.cell_depth() == 1 => {
+                let start = self.slice(arguments, self.evaluate(&arguments[0]).len()).ok()?.start;
+                self.trace(&arguments[0], indices.into_iter().map(|index| start + index).collect())
+            }
             _ if list.ty.depth == 0 => None,
+            Node::Call(Function::Characters | Function::Among, arguments, _) => {
+                self.trace(&arguments[0], indices)
+            }
             Node::Subscript(_, index) => self.trace(index, indices),
             _ => {
                 let lists =
                     list.operands().into_iter().filter(|operand| operand.ty.depth >= list.ty.depth);
                 self.trace(
                     lists.max_by_key(|operand| {
-                        (operand.variables().into_iter().max(), operand.as_variable())
+                        // Of two slices of one list, the later is the one to change.
+                        let slice = operand.as_call(Function::Slice);
+                        let start = slice.and_then(|slice| self.int(&slice[1]).ok());
+                        (operand.variables().into_iter().max(), operand.as_variable(), start)
                     })?,
                     indices,
                 )

@@ -1,10 +1,14 @@
 //! A parsed input: how it is stored, read, written and checked against its description.
 
 mod access;
+pub(crate) mod brackets;
 mod encoding;
 mod evaluate;
 mod explain;
+mod functions;
+pub(crate) mod geometry;
 pub(crate) mod graph;
+mod memory;
 mod predicates;
 mod read;
 #[cfg(test)]
@@ -17,6 +21,8 @@ use std::ops::Range;
 
 pub(crate) use encoding::{decoded, with_one_final_newline, without_trailing_blanks};
 pub(crate) use evaluate::Scope;
+use memory::Memory;
+pub(crate) use memory::{Collection, Member};
 pub(crate) use predicates::{border, neighbours};
 pub use read::InputError;
 pub(crate) use read::{BOM, Strictness};
@@ -36,6 +42,8 @@ pub struct Case {
     pub(crate) columns: Vec<Column>,
     /// For each block: per round of its parent, where its own rounds end.
     pub(crate) rounds: Vec<Vec<u32>>,
+    /// Of use only while the case is read or built.
+    pub(crate) memory: Memory,
 }
 
 #[derive(Clone, Default)]
@@ -95,7 +103,13 @@ impl Case {
             description: description.clone(),
             columns: vec![Column::default(); syntax.variables.len()],
             rounds,
+            memory: Memory::new(syntax),
         }
+    }
+
+    /// Frees the state, which no finished case needs.
+    fn finished(self) -> Self {
+        Self { memory: Memory::new(self.syntax()), ..self }
     }
 
     pub(crate) fn description(&self) -> &Description {
@@ -223,6 +237,7 @@ impl Case {
 
     #[inline]
     pub(crate) fn add_rounds(&mut self, block: BlockId, count: usize) {
+        self.memory.begin_round(block);
         if let Some(end) = self.rounds[block].last_mut() {
             *end += count as u32;
         }
@@ -237,6 +252,7 @@ impl Case {
     pub(crate) fn retract_round(&mut self, block: BlockId) {
         let kept = self.round_count(block) - 1;
         self.keep_rounds(block, kept);
+        self.memory.retract_round(block);
         if let Some(end) = self.rounds[block].last_mut() {
             *end = kept as u32;
         }

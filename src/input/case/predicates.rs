@@ -6,9 +6,10 @@ use std::hash::Hash;
 use foldhash::{HashSet, HashSetExt};
 
 use super::Scope;
+use super::geometry::{self, Point};
 use super::graph::{Components, Graph, compact, spread};
 use super::value::{Flat, UNEQUAL_LENGTHS, Undefined, Value};
-use crate::input::description::{Base, Domain, Expr, Function, Number};
+use crate::input::description::{Base, Domain, Expr, Function, Number, Values};
 
 /// A predicate that fails may know the first element at fault.
 pub type Holds = Result<(), Option<usize>>;
@@ -82,6 +83,17 @@ impl<'a> Scope<'a> {
             (Function::Walk, [grid, from, to, wall], _) => {
                 walk(grid, [from, to], wall).map(provided)
             }
+            (Function::Region, [grid], Some(kind)) => region(grid, &kind).map(provided),
+            (Function::Disjoint, [from, to, rest @ ..], _) => {
+                if values.iter().any(|list| list.len() != from.len()) {
+                    return Err(UNEQUAL_LENGTHS);
+                }
+                let mut ends = from.flat()?;
+                ends.append(to.flat()?);
+                let rows = rest.first().map(Value::flat).transpose()?.map(equality_keys);
+                Ok(unless_at(first_overlap(&equality_keys(ends), rows.as_deref())))
+            }
+            (_, [x, y], _) if function.is_on_points() => Ok(on_points(function, &points(x, y)?)),
             (_, [from, to, ends @ ..], declared) => {
                 if from.len() != to.len() {
                     return Err(UNEQUAL_LENGTHS);
@@ -135,7 +147,7 @@ fn ranks<T>(items: &[T], order: impl Fn(&T, &T) -> std::cmp::Ordering) -> Vec<i6
     ranks
 }
 
-/// Integers that are equal where the cells are.
+/// Integers that are ordered as the cells are.
 fn equality_keys(cells: Flat<'_>) -> Cow<'_, [i64]> {
     match cells {
         Flat::Narrow(cells) => cells,
@@ -201,6 +213,53 @@ fn graph(function: Function, labels: &[i64], edges: usize, declared_vertices: u6
                 .and(provided((vertices - components.count) as u64 + 1 == declared_vertices))
         }
     }
+}
+
+/// `ends` holds where each interval starts, then where each ends. One that is reversed has no point.
+fn first_overlap(ends: &[i64], rows: Option<&[i64]>) -> Option<usize> {
+    let (from, to) = ends.split_at(ends.len() / 2);
+    let interval =
+        |index: usize| (rows.map_or(0, |rows| rows[index]), from[index], to[index], index);
+    let mut all: Vec<_> = (0..from.len()).map(interval).filter(|it| it.1 <= it.2).collect();
+    all.sort_unstable();
+    let overlaps = all.windows(2).filter(|two| two[0].0 == two[1].0 && two[0].2 >= two[1].1);
+    overlaps.map(|two| two[0].3.max(two[1].3)).min()
+}
+
+fn points(x: &Value, y: &Value) -> Result<Vec<Point>, Undefined> {
+    let is_near =
+        |cells: &[i64]| cells.iter().all(|cell| cell.unsigned_abs() <= geometry::FARTHEST);
+    match (x.flat()?, y.flat()?) {
+        _ if x.len() != y.len() => Err(UNEQUAL_LENGTHS),
+        (Flat::Narrow(x), Flat::Narrow(y)) if is_near(&x) && is_near(&y) => {
+            Ok(x.iter().copied().zip(y.iter().copied()).collect())
+        }
+        _ => Err("a coordinate is beyond 4e18"),
+    }
+}
+
+fn on_points(function: Function, points: &[Point]) -> Holds {
+    use std::cmp::Ordering::{Greater, Less};
+    match function {
+        Function::Noncollinear => unless_at(geometry::first_collinear(points)),
+        Function::Convex => provided(geometry::is_convex(points)),
+        Function::Clockwise => provided(geometry::orientation(points) == Some(Less)),
+        Function::Counterclockwise => provided(geometry::orientation(points) == Some(Greater)),
+        _ => provided(geometry::orientation(points).is_some()),
+    }
+}
+
+/// Whether the cells of one kind are all joined side to side.
+fn region(grid: &Value, kind: &Values) -> Result<bool, Undefined> {
+    let columns = grid.elements().map(|row| row.len()).max().unwrap_or(0);
+    let mut inside = Vec::new();
+    for (index, row) in grid.elements().enumerate() {
+        inside.extend(row.flat()?.into_numbers().iter().map(|cell| kind.contains(cell)));
+        inside.resize((index + 1) * columns, false);
+    }
+    let next = |cell: usize| neighbours(cell, columns, inside.len()).filter(|&next| inside[next]);
+    let reached = spread(inside.len(), inside.iter().position(|&is| is), next);
+    Ok(reached.len() == inside.iter().filter(|&&is| is).count())
 }
 
 fn walk(grid: &Value, ends: [&Value; 2], wall: &Value) -> Result<bool, Undefined> {

@@ -171,3 +171,140 @@ fn a_huge_count_of_empty_rounds_is_refused_and_not_read() {
             .contains("ten million")
     );
 }
+
+/// Each description, an input that it allows, and some that it does not.
+#[track_caller]
+fn assert_meanings(meanings: &[(&str, &str, &[&str])]) {
+    for (source, valid, invalid) in meanings {
+        let read = parse(source).read_as(valid.as_bytes(), Strictness::Canonical);
+        assert_eq!(read.map(|case| case.to_string()).expect(source), *valid, "{source}");
+        invalid.iter().for_each(|input| drop(error(source, input)));
+    }
+}
+
+const STACK: &str = "let size = 0\nrepeat until eof:\n | t = 1 then size = size + 1\n | t = 2 if size > 0 then size = size - 1\n | t = 3, k in 1..size";
+const LIVE: &str = "let live = {}\nrepeat until eof:\n | op = \"+\", x in 1..9 if x not in live then live = live + {x}\n | op = \"-\", x in live then live = live - {x}";
+
+#[test]
+fn state_decides_what_each_round_may_be() {
+    assert_meanings(&[
+        (STACK, "1\n1\n3 2\n2\n2\n", &["2", "3 1", "1\n2\n2", "1\n3 2"]),
+        (LIVE, "+ 1\n+ 3\n- 1\n+ 1\n", &["- 1", "+ 1\n+ 1", "+ 1\n+ 3\n- 2", "+ 1\n- 1\n- 1"]),
+        (
+            "let end = 0\nrepeat 2: l in end+1..9, r in l..9 then end = r",
+            "1 4\n5 5\n",
+            &["1 4\n4 5"],
+        ),
+        (
+            "repeat 2:\n let n = 0\n repeat 2: x in 1..9 then n = n + x\n where n = 5",
+            "1 4\n2 3\n".replace(' ', "\n").as_str(),
+            &["1\n4\n1\n1"],
+        ),
+        ("let a = 1, b = a + 1\nx in 1..9\nthen a = b + x, b = a\ny = b", "3\n5\n", &["3\n1"]),
+        (
+            "let bag = {}\nrepeat 2: x in 1..9 then bag[x] = bag[x] + 1\nrepeat 2: y in bag then bag[y] = bag[y] - 1",
+            "4\n4\n4\n4\n",
+            &["4\n5\n4\n4"],
+        ),
+        ("let s = {2..4, 9} - {3}\nn = len(s), m = max(s), t = sum(s)", "3 9 15\n", &["4 9 18"]),
+        ("let last = \"x\"\nrepeat 2: c in [a-c] if c != last then last = c", "a\nb\n", &["a\na"]),
+    ]);
+    assert_eq!(error(STACK, "1\n2\n2\n"), "3:2: `size > 0` does not hold");
+    assert_eq!(error(LIVE, "+ 1\n+ 3\n- 2\n"), "3:4: `x in live` does not hold");
+}
+
+#[test]
+fn a_list_is_a_domain() {
+    assert_meanings(&[
+        ("A[2] in 1..9\nrepeat 2: x in A", "2 7\n7\n2\n", &["2 7\n7\n3"]),
+        (
+            "A[2] in 1..9, B[2] in A, x in 1..9\nwhere x not in A",
+            "2 7 7 7 3\n",
+            &["2 7 7 3 3", "2 7 7 7 2"],
+        ),
+        (
+            "repeat 2:\n A[2] in 1..9\n repeat 1: x in A",
+            "1 3\n3\n4 6\n4\n",
+            &["1 3\n3\n4 6\n3", "1 3\n3\n4 6\n5"],
+        ),
+        ("W[2][1..3] in [a-c]\nrepeat 1: w in W", "ab\nc\nab\n", &["ab\nc\na"]),
+        ("S[3] in [a-z]\nc in S", "cat\nt\n", &["cat\nb"]),
+        ("n in 0..1\nA[n] in 1..9\nB[n] in A", "0\n\n\n", &["1\n2\n3"]),
+    ]);
+}
+
+#[test]
+fn tokens_have_parts_and_lines_have_rounds() {
+    assert_meanings(&[
+        (
+            "h in 0..23 digits 2 & \":\" & m in 0..59 digits 2",
+            "07:05\n",
+            &["7:05", "07: 05", "07:055", "07-05", "24:00"],
+        ),
+        (
+            "h in 0..23 digits 2 & m in 0..59 digits 2, A[2] in 0..999 digits 2",
+            "1705 03 100\n",
+            &["175 03 10", "1705 003 10"],
+        ),
+        (
+            "n in {\"C\", \"C#\"} & o in -1..9, \"(\" & w[1..3] in [a-z] & \")\"",
+            "C#-1 (ab)\n",
+            &["C 1 (a)", "C1 (abcd)", "C1 (a)b"],
+        ),
+        (
+            "K in 0..3, repeat K across: w[1..3] in [a-z]\nx = 1",
+            "2 ab c\n1\n",
+            &["2 ab\nc\n1", "1 ab c\n1"],
+        ),
+        ("K in 0..3\nrepeat K across: a b in 1..9\nx = 1", "0\n\n1\n", &["1\n1\n1"]),
+        (
+            "repeat 2: repeat_ in 1..2, repeat 1..2 across: a in 1..9, c in [xy]",
+            "1 5 x\n2 6 y 7 x\n",
+            &["1\n2 6 y", "1 5 x 5 x 5 x\n1 5 x"],
+        ),
+        ("repeat 2 across:\n | t = \"a\", n in 1..9\n | t = \"b\"", "a 3 b\n", &["a b", "b\nb"]),
+    ]);
+}
+
+#[test]
+fn conditions_on_numbers_places_grids_and_points() {
+    let points =
+        |condition: &str| format!("repeat until eof: x y in 0..9\nwhere {condition}(x, y)");
+    let (square, bow, dent) =
+        ("0 0\n4 0\n4 4\n0 4\n", "0 0\n4 4\n4 0\n0 4\n", "0 0\n4 0\n1 1\n0 4\n");
+    assert_meanings(&[
+        ("a b in -9..9\nwhere gcd(a, b) = 2, not prime(a)", "4 -6\n", &["2 4", "4 8", "0 0"]),
+        ("A[3] in 1..99\nwhere gcd(A) = 1", "6 10 15\n", &["6 10 14"]),
+        ("S[1..9] in [()[\\]x]\nwhere balanced(S)", "([x])()\n", &["([)]", "(()", ")("]),
+        ("A[3] B[3] in [a-z]\nwhere count(A != B) = 1", "cat cut\n", &["cat cat", "cat dog"]),
+        ("A[3] in 1..9\nwhere count(A > 5) = 1, sorted(A[2..3])", "9 1 5\n", &["1 2 5", "9 2 1"]),
+        (
+            "repeat 2: s[1..9] in [a-z]\nwhere sum(len(s)) = 7, max(len(s)) = 4, len(s) = 2",
+            "abc\nabcd\n",
+            &["abc\nabc", "ab\nabcde"],
+        ),
+        (
+            "repeat 2: s[1..9] t[1..9] in [a]\nwhere sum(len(s) * len(t)) = 7",
+            "a a\naa aaa\n",
+            &["a a\naa aa"],
+        ),
+        (
+            "a b in {\"do\", \"re\", \"a\"}\nwhere ordinal(a) + 2 = ordinal(b)",
+            "do a\n",
+            &["do re", "a re"],
+        ),
+        ("G[2][2] in [.#]\nwhere connected(G, \"#\")", "#.\n##\n", &["#.\n.#"]),
+        ("repeat 2: l r y in 1..9\nwhere disjoint(l, r, y)", "1 3 1\n3 4 2\n", &["1 3 1\n3 4 1"]),
+        ("t in 1..2\nrepeat count(t = 2): x = 5", "2\n5\n", &["1\n5", "2"]),
+        (&points("convex"), square, &[bow, dent, "0 0\n1 0\n2 0\n0 4"]),
+        (&points("polygon"), dent, &[bow, "0 0\n1 1", "0 0\n1 1\n2 2"]),
+        (&points("counterclockwise"), dent, &["0 0\n0 4\n4 0"]),
+        (&points("noncollinear"), bow, &["0 0\n5 1\n4 4\n2 2", "1 1\n1 1"]),
+    ]);
+}
+
+#[test]
+fn the_newer_keywords_are_still_free_as_names() {
+    let source = "let if then in 1..9\nnot digits across in 1..9\nprime in 1..not\nrepeat across: gcd = if\nwhere not - 1 > 0";
+    assert_meanings(&[(source, "1 2 3\n2 1 1\n2\n2\n", &["1 2 3\n1 1 1\n1\n2"])]);
+}

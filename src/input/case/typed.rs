@@ -70,8 +70,8 @@ impl<'a> ReadRound<'a> {
     fn fields(self) -> impl Iterator<Item = &'a Field> {
         self.case.syntax().blocks[self.block].forms.iter().flat_map(move |form| match form {
             Form::Line(line) => &line[..],
-            Form::Choice(choice) => &choice.alternatives[self.taken(choice.taken)],
-            Form::Repeat(_) | Form::Where(_) => &[],
+            Form::Choice(choice) => &choice.alternatives[self.taken(choice.taken)][..],
+            Form::Repeat(_) | Form::Where(_) | Form::Update(_) => &[],
         })
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{ABSENT, Case, group, members};
+use super::{ABSENT, Case, Collection, group, members};
 use crate::input::description::{Base, Kind, Number, Syntax, VarId};
 
 /// Why an expression has no value.
@@ -23,6 +23,7 @@ pub enum Value<'a> {
     Cells(Base, Cow<'a, [i64]>),
     Stored(ListView<'a>),
     List(Rc<[Value<'a>]>),
+    Set(Base, &'a Collection),
 }
 
 /// A list that is looked at where it lies in a column.
@@ -120,7 +121,7 @@ impl<'a> Value<'a> {
     /// Whether operators go element by element. A string compares whole.
     #[inline]
     pub fn is_list(&self) -> bool {
-        matches!(self, Self::Cells(..) | Self::Stored(_) | Self::List(_))
+        matches!(self, Self::Cells(..) | Self::Stored(_) | Self::List(_) | Self::Set(..))
     }
 
     pub fn len(&self) -> usize {
@@ -129,6 +130,7 @@ impl<'a> Value<'a> {
             Self::Cells(_, cells) => cells.len(),
             Self::Stored(list) => list.range.len(),
             Self::List(elements) => elements.len(),
+            Self::Set(_, set) => set.members().len(),
             _ => 0,
         }
     }
@@ -141,7 +143,17 @@ impl<'a> Value<'a> {
             Self::Cells(base, cells) => Self::from_cell(*base, cells[index]),
             Self::Stored(list) => list.element(list.range.start + index),
             Self::List(elements) => elements[index].clone(),
+            Self::Set(base, set) => set.members()[index].value(*base),
             single => single.clone(),
+        }
+    }
+
+    /// The elements in `range`, which lies within the list.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        match self {
+            Self::String(cells) => Self::String(&cells[range]),
+            Self::Cells(base, Cow::Borrowed(cells)) => Self::Cells(*base, cells[range].into()),
+            _ => range.map(|index| self.get(index)).collect(),
         }
     }
 
@@ -181,7 +193,7 @@ impl<'a> Value<'a> {
             Self::Stored(list) if matches!(&list.case.syntax().variables[list.var], variable if !variable.wide && !variable.sparse) => {
                 Flat::Narrow(list.cells().into())
             }
-            Self::Stored(_) | Self::List(_) => {
+            Self::Stored(_) | Self::List(_) | Self::Set(..) => {
                 let mut all = Flat::Narrow(Cow::default());
                 for element in self.elements() {
                     all.append(element.flat()?);

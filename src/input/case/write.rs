@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 
 use super::{Case, group};
-use crate::input::description::{BlockId, Form, Kind, Line, TOP, Until, VarId};
+use crate::input::description::{BlockId, Field, Form, Kind, Line, TOP, Until, VarId};
 
 impl Case {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
@@ -38,29 +38,50 @@ impl Case {
                         text.extend(closing.bytes().chain([b'\n']));
                     }
                 }
-                Form::Where(_) => {}
+                Form::Where(_) | Form::Update(_) => {}
             }
         }
     }
 
     fn write_line(&self, line: &Line, round: usize, text: &mut Vec<u8>) {
-        let start = text.len();
         for field in line {
             let column = &self.columns[field.var];
             if field.lengths.len() == 2 {
                 for row in group(&column.grids, round) {
-                    self.write_cells(field.var, &column.cells[group(&column.rows, row)], text);
+                    self.write_field(field, &column.cells[group(&column.rows, row)], text);
                     text.push(b'\n');
                 }
                 return;
             }
             let cells = &column.cells[self.cells_of(field.var, round..round + 1)];
-            if text.len() > start && !cells.is_empty() {
+            let starts_token = match &field.spelling {
+                Some(spelling) if spelling.is_glued => false,
+                Some(spelling) if field.is_followed() || !spelling.prefix.is_empty() => true,
+                _ => !cells.is_empty(),
+            };
+            if starts_token && text.last().is_some_and(|&last| last != b'\n') {
                 text.push(b' ');
             }
+            self.write_field(field, cells, text);
+        }
+        if !line.is_open {
+            text.push(b'\n');
+        }
+    }
+
+    #[inline]
+    fn write_field(&self, field: &Field, cells: &[i64], text: &mut Vec<u8>) {
+        let Some(spelling) = &field.spelling else {
+            return self.write_cells(field.var, cells, text);
+        };
+        text.extend_from_slice(spelling.prefix.as_bytes());
+        if let width @ 1.. = spelling.width {
+            let padded: Vec<_> = cells.iter().map(|cell| format!("{cell:0width$}")).collect();
+            text.extend_from_slice(padded.join(" ").as_bytes());
+        } else {
             self.write_cells(field.var, cells, text);
         }
-        text.push(b'\n');
+        text.extend_from_slice(spelling.suffix.as_bytes());
     }
 
     fn write_cells(&self, var: VarId, cells: &[i64], text: &mut Vec<u8>) {

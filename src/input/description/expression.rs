@@ -1,6 +1,6 @@
 //! Expressions and domains, with their types.
 
-use super::{BlockId, Number, Set, Span, Syntax, VarId};
+use super::{BlockId, Number, Set, Span, StateId, Syntax, VarId};
 
 #[derive(Clone, Debug)]
 pub struct Domain {
@@ -29,6 +29,7 @@ pub enum Node {
     Number(Number),
     Symbol(i64),
     Variable(VarId),
+    State(StateId),
     /// The number of the current round of a block, from 1.
     Round(BlockId),
     Binary(Op, Box<Expr>, Box<Expr>),
@@ -97,6 +98,54 @@ pub enum Function {
     Dag,
     Reachable,
     Walk,
+    Not,
+    /// Of two numbers.
+    Gcd,
+    /// Of all the cells of a list.
+    CommonDivisor,
+    Prime,
+    Balanced,
+    /// The length of each string or innermost list.
+    Lengths,
+    /// A string as a list, so that operators go place by place.
+    Characters,
+    /// `list[from..to]`.
+    Slice,
+    /// `value in collection`.
+    Among,
+    /// `set[member]`.
+    Entry,
+    /// The words of the domain follow the value as further arguments.
+    Ordinal,
+    /// `connected` for the cells of a grid.
+    Region,
+    Disjoint,
+    Noncollinear,
+    Polygon,
+    Convex,
+    Clockwise,
+    Counterclockwise,
+}
+
+impl Function {
+    /// Whether it takes each element of a list by itself, as the operators do.
+    pub fn is_elementwise(self) -> bool {
+        use Function::*;
+        matches!(self, Negate | Abs | Not | Gcd | Prime | Balanced | Lengths | Ordinal)
+    }
+
+    /// Whether it says one thing of whole lists.
+    pub fn is_predicate(self) -> bool {
+        use Function::*;
+        matches!(self, Distinct | Sorted | Permutation | Symmetric | Walk | Region | Disjoint)
+            || matches!(self, Simple | Connected | Tree | Dag | Reachable)
+            || self.is_on_points()
+    }
+
+    pub fn is_on_points(self) -> bool {
+        use Function::*;
+        matches!(self, Noncollinear | Polygon | Convex | Clockwise | Counterclockwise)
+    }
 }
 
 impl Domain {
@@ -143,6 +192,34 @@ impl Domain {
 }
 
 impl Expr {
+    pub fn constant(number: Number, span: Span) -> Self {
+        let base = if number.scale() == 0 { Base::Integer } else { Base::Decimal };
+        Self { node: Node::Number(number), span, ty: Type { base, depth: 0 } }
+    }
+
+    /// How many lists deep its cells lie, where a string is a list of characters.
+    pub fn cell_depth(&self) -> usize {
+        self.ty.depth + usize::from(self.ty.base == Base::String)
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.cell_depth() > 0
+    }
+
+    /// A single string becomes the list of its characters. Anything else stays as it is.
+    pub fn into_characters(self) -> Self {
+        if self.ty != (Type { base: Base::String, depth: 0 }) {
+            return self;
+        }
+        let (span, ty) = (self.span.clone(), Type { base: Base::Symbol, depth: 1 });
+        Self { node: Node::Call(Function::Characters, vec![self], None), span, ty }
+    }
+
+    /// Whether it uses state that `then` may change, so that it matters when it is evaluated.
+    pub fn changes(&self, syntax: &Syntax) -> bool {
+        self.any(&|part| part.as_state().is_some_and(|state| !syntax.states[state].name.is_empty()))
+    }
+
     pub fn operands(&self) -> Vec<&Expr> {
         let (mut operands, domain) = match &self.node {
             Node::Binary(_, left, right) | Node::Subscript(left, right) => {
@@ -208,6 +285,7 @@ impl Expr {
         self.any(&|part| match part.node {
             Node::Variable(var) => syntax.encloses(block, syntax.variables[var].block),
             Node::Round(of) => syntax.encloses(block, of),
+            Node::State(_) => true,
             _ => false,
         })
     }
@@ -237,6 +315,18 @@ impl Op {
             Self::Greater => Self::Less,
             Self::AtLeast => Self::AtMost,
             other => other,
+        }
+    }
+
+    /// The comparison that holds where this one does not.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+            Self::Equal => Self::NotEqual,
+            _ => Self::Equal,
         }
     }
 

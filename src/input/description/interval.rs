@@ -1,8 +1,8 @@
 //! Interval arithmetic: what an expression can be before its variables are read.
 
 use super::{
-    Base, BlockId, Domain, Expr, Form, Function, Length, Members, Node, Number, Op, Span, Syntax,
-    VarId,
+    Base, BlockId, Domain, Expr, Form, Function, Length, Members, Node, Number, Op, Span, StateId,
+    Syntax, VarId,
 };
 
 /// Holds every value of an expression. Truth is 0 or 1; decimals are rounded outwards.
@@ -164,11 +164,20 @@ pub struct Estimator<'a> {
     pub block: BlockId,
     /// Calls, by where they are written, and the interval to assume for each.
     pub assumed: &'a [(Span, Interval)],
+    /// One state, and the interval to assume for it or for its entries.
+    pub followed: Option<(StateId, Interval)>,
 }
 
 impl<'a> Estimator<'a> {
     pub fn new(syntax: &'a Syntax, known: &'a [Interval], block: BlockId) -> Self {
-        Self { syntax, known, block, assumed: &[] }
+        Self { syntax, known, block, assumed: &[], followed: None }
+    }
+
+    fn state(&self, state: StateId) -> Interval {
+        match self.followed {
+            Some((followed, range)) if followed == state => range,
+            _ => self.syntax.states[state].range,
+        }
     }
 
     /// An interval that holds the value, or each cell of a list.
@@ -176,6 +185,8 @@ impl<'a> Estimator<'a> {
         match &expr.node {
             Node::Number(number) => Interval::of(number),
             Node::Variable(var) => self.known[*var],
+            Node::State(set) if self.syntax.states[*set].is_set => self.syntax.states[*set].members,
+            Node::State(state) => self.state(*state),
             Node::Symbol(symbol) => Interval::point((*symbol).into()),
             Node::Round(block) => Interval::new(1, self.rounds(*block).high),
             Node::Binary(_, left, _) if left.ty.base.is_text() => Interval::truth(false, true),
@@ -223,10 +234,26 @@ impl<'a> Estimator<'a> {
                 .and_then(|extents| extents.last().copied())
                 .unwrap_or(Interval::COUNTS),
             Function::Index => Interval::new(1, self.call(Function::Len, arguments, false).high),
+            Function::Count if first.ty.base == Base::Truth && first.ty.depth == 0 => {
+                self.of(first)
+            }
             Function::Count if has_domain => Interval::new(0, self.cells(first).high),
             Function::Count => self.cells(first),
             Function::Sum => self.cells(first).apply(Op::Multiply, self.of(first)),
-            Function::Border | Function::Diagonal => self.of(first),
+            Function::Border | Function::Diagonal | Function::Characters | Function::Slice => {
+                self.of(first)
+            }
+            Function::Not => Interval::new(1 - self.of(first).high, 1 - self.of(first).low),
+            Function::Gcd | Function::CommonDivisor => {
+                let magnitudes = arguments.iter().map(|value| self.of(value).greatest_magnitude());
+                Interval::new(0, magnitudes.max().unwrap_or(0))
+            }
+            Function::Lengths => self
+                .extents(first)
+                .and_then(|extents| extents.first().copied())
+                .unwrap_or(Interval::COUNTS),
+            Function::Entry => first.as_state().map_or(Interval::ALL, |set| self.state(set)),
+            Function::Ordinal => Interval::new(1, arguments.len() as i128 - 1),
             _ => Interval::truth(false, true),
         }
     }
@@ -242,11 +269,21 @@ impl<'a> Estimator<'a> {
     fn extents(&self, list: &Expr) -> Option<Vec<Interval>> {
         match &list.node {
             Node::Variable(var) => self.variable_extents(*var),
-            Node::Binary(_, left, right) if list.ty.base.is_number() => {
+            Node::State(_) if list.ty == (super::Type { base: Base::Integer, depth: 1 }) => {
+                Some(vec![Interval::new(0, u32::MAX.into())])
+            }
+            Node::Binary(_, left, right)
+                if left.ty.base != Base::String && right.ty.base != Base::String =>
+            {
                 self.extents(if left.ty.depth >= right.ty.depth { left } else { right })
             }
-            Node::Call(Function::Negate | Function::Abs, arguments, _) => {
-                self.extents(&arguments[0])
+            Node::Call(
+                Function::Negate | Function::Abs | Function::Not | Function::Characters,
+                arguments,
+                _,
+            ) => self.extents(&arguments[0]),
+            Node::Call(Function::Lengths, arguments, _) => {
+                Some(self.extents(&arguments[0])?.get(1..)?.to_vec())
             }
             _ => None,
         }
@@ -315,7 +352,7 @@ impl<'a> Estimator<'a> {
             Form::Repeat(block) => {
                 self.rounds(*block).times(at_least_one(Self { block: *block, ..*self }.values()))
             }
-            Form::Where(_) => Interval::point(0),
+            Form::Where(_) | Form::Update(_) => Interval::point(0),
         };
         self.syntax.blocks[self.block].forms.iter().map(form).fold(Interval::point(0), plus)
     }

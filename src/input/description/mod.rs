@@ -3,9 +3,11 @@
 mod error;
 mod expression;
 mod interval;
+mod line;
 mod number;
 mod parse;
 mod set;
+mod state;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -17,8 +19,10 @@ pub use error::DescriptionError;
 pub(crate) use error::Mistake;
 pub(crate) use expression::*;
 pub(crate) use interval::{Estimator, Interval};
+pub(crate) use line::*;
 pub(crate) use number::{MAX_DIGITS, Number, TOO_LARGE, power_of_ten};
 pub(crate) use set::{Set, Values, WideSet};
+pub(crate) use state::*;
 pub(crate) use syntax::*;
 
 /// No generated case has more values than this.

@@ -6,7 +6,7 @@ use std::ops::{Add, Neg, Sub};
 use std::sync::Arc;
 
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, DivEuclid, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivEuclid, Gcd, UnsignedAbs};
 
 /// The most digits that a number in a description or an input may have.
 pub const MAX_DIGITS: usize = 100_000;
@@ -132,6 +132,22 @@ impl Number {
 
     pub fn remainder(&self, other: &Self) -> Result<Self, &'static str> {
         Ok(self - &self.divide(other)?.multiply(other)?)
+    }
+
+    /// Of two integers. That of two zeros is zero.
+    pub fn gcd(&self, other: &Self) -> Self {
+        match (self.floor_at(0), other.floor_at(0)) {
+            (left, right) if left.is_zero() && right.is_zero() => Self::Int(0),
+            (left, right) => Self::new(left.gcd(right).into(), 0),
+        }
+    }
+
+    pub fn is_prime(&self) -> Result<bool, &'static str> {
+        match u64::try_from(self.floor_at(0)) {
+            Ok(number) => Ok(primal_check::miller_rabin(number)),
+            Err(_) if *self < Self::Int(0) => Ok(false),
+            Err(_) => Err("`prime` takes only numbers below 2^64"),
+        }
     }
 
     pub fn power(&self, exponent: &Self) -> Result<Self, &'static str> {

@@ -98,6 +98,19 @@ impl Set {
         }
     }
 
+    /// The primes among the members from `value` on, up or down.
+    pub fn primes_from(&self, value: i64, rising: bool) -> impl Iterator<Item = i64> {
+        let (first, step) = if rising { (value.max(2), 1) } else { (value, -1) };
+        std::iter::successors(Some(first), move |at| at.checked_add(step))
+            .take_while(|&at| self.low.max(2) <= at && at <= self.high)
+            .filter(|&at| self.contains(at) && primal_check::miller_rabin(at as u64))
+    }
+
+    /// The prime member at or below the member `value`, or else the one above it.
+    pub fn prime_near(&self, value: i64) -> Option<i64> {
+        self.primes_from(value, false).chain(self.primes_from(value, true)).next()
+    }
+
     /// The member farthest from zero.
     pub fn farthest(&self) -> i64 {
         if self.high.unsigned_abs() >= self.low.unsigned_abs() { self.high } else { self.low }

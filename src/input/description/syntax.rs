@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Domain, Expr, Interval, Members, Node, Number};
+use super::{Expr, Field, Interval, Length, Line, Members, Node, Number, State, Update};
 
 /// A stretch of the description's source, in bytes.
 pub type Span = Range<usize>;
@@ -24,6 +24,7 @@ pub struct Syntax {
     pub origin: String,
     pub source: String,
     pub variables: Vec<Variable>,
+    pub states: Vec<State>,
     pub blocks: Vec<Block>,
     /// The characters of each quoted word that is not a single character.
     pub words: Vec<Vec<i64>>,
@@ -44,6 +45,8 @@ pub struct Variable {
     pub sparse: bool,
     /// Whether its values may not fit a machine integer.
     pub wide: bool,
+    /// Whether a condition says that all its values are primes.
+    pub is_prime: bool,
     /// Holds every value that it can take.
     pub range: Interval,
 }
@@ -72,6 +75,8 @@ pub struct Block {
 pub enum Until {
     Eof,
     Line(String),
+    /// For a repeat that goes across one line.
+    LineEnd,
 }
 
 #[derive(Debug)]
@@ -80,10 +85,8 @@ pub enum Form {
     Choice(Choice),
     Repeat(BlockId),
     Where(Expr),
+    Update(Update),
 }
-
-/// The fields of one input line, or a single grid. No fields make an empty line.
-pub type Line = Vec<Field>;
 
 #[derive(Debug)]
 pub struct Choice {
@@ -92,21 +95,6 @@ pub struct Choice {
     pub alternatives: Vec<Line>,
     /// For each alternative, the variables that only the others declare.
     pub absent: Vec<Vec<VarId>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Field {
-    /// Numbers the fields in reading order.
-    pub id: usize,
-    pub var: VarId,
-    pub lengths: Vec<Length>,
-    pub domain: Domain,
-}
-
-#[derive(Clone, Debug)]
-pub enum Length {
-    Exact(Expr),
-    Between(Expr, Expr),
 }
 
 impl Syntax {
@@ -178,10 +166,16 @@ impl Syntax {
         all
     }
 
+    /// Every update with its block.
+    pub fn updates(&self) -> impl Iterator<Item = (BlockId, &Update)> {
+        let blocks = self.blocks.iter().enumerate();
+        blocks.flat_map(|(id, block)| block.updates().map(move |update| (id, update)))
+    }
+
     pub(super) fn is_ambiguous(&self) -> bool {
         let leading_constant = |line: &Line| match &line
             .first()
-            .filter(|field| field.lengths.is_empty())?
+            .filter(|field| field.lengths.is_empty() && field.spelling.is_none())?
             .domain
             .members
         {
@@ -198,12 +192,15 @@ impl Syntax {
                 starts.len() < choice.alternatives.len()
             }
             Form::Repeat(body) => self.blocks[*body].until.is_some(),
-            Form::Line(_) | Form::Where(_) => false,
+            Form::Line(_) | Form::Where(_) | Form::Update(_) => false,
         };
         self.words.iter().any(|word| word.is_empty() || word.contains(&i64::from(b' ')))
             || self.blocks.iter().any(|block| {
                 block.forms.iter().any(is_unclear)
-                    || block.lines().any(|line| line.iter().rev().skip(1).any(Field::is_open_ended))
+                    || block.fields().any(Field::is_followed)
+                    || block.lines().any(|line| {
+                        line.iter().rev().skip(usize::from(!line.is_open)).any(Field::is_open_ended)
+                    })
             })
     }
 
@@ -221,12 +218,20 @@ impl Block {
         self.forms.iter().flat_map(|form| match form {
             Form::Line(line) => std::slice::from_ref(line),
             Form::Choice(choice) => &choice.alternatives,
-            Form::Repeat(_) | Form::Where(_) => &[],
+            Form::Repeat(_) | Form::Where(_) | Form::Update(_) => &[],
         })
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         self.lines().flatten()
+    }
+
+    pub fn updates(&self) -> impl Iterator<Item = &Update> {
+        let alone = self.forms.iter().filter_map(|form| match form {
+            Form::Update(update) => Some(update),
+            _ => None,
+        });
+        alone.chain(self.lines().flat_map(|line| &line.updates))
     }
 }
 
@@ -237,26 +242,5 @@ impl Variable {
 
     pub fn is_numeric(&self) -> bool {
         matches!(self.kind, Kind::Integer | Kind::Decimal) && !self.is_hidden()
-    }
-}
-
-impl Field {
-    /// Whether its rows have lengths that no variable gives.
-    pub fn is_open_ended(&self) -> bool {
-        matches!(self.lengths.last(), Some(Length::Between(..)))
-    }
-}
-
-impl Length {
-    pub fn bounds(&self) -> (&Expr, &Expr) {
-        match self {
-            Self::Exact(length) => (length, length),
-            Self::Between(low, high) => (low, high),
-        }
-    }
-
-    pub fn mentions(&self, var: VarId) -> bool {
-        let (low, high) = self.bounds();
-        low.mentions(var) || high.mentions(var)
     }
 }

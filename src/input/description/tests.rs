@@ -52,6 +52,17 @@ fn common_mistakes_get_advice_that_fits() {
         ("repeat 2:\n  u v in 1..3\n  where tree(u, v)", "indent the `where` less"),
         ("repeat 2: n in 1..3\nA[n] in 1..2", "after its repeat a name is a list"),
         ("repeat 2:\n  | op = 1, x in 1..3\n  | op = 2\n  where x > 1", "not every alternative"),
+        ("N in {1..100,000}", "without commas"),
+        ("N in {1..262,144}", "without commas"),
+        ("repeat 9:\n | t = 1\n | t = 2\n where count(t, 2) <= count(t, 1)", "if size > 0"),
+        ("n in 0..9\nA[n] in 1..9 if n > 0", "`repeat count(n > 0): ...`"),
+        ("repeat 2: x in 1..9 then total = x", "`let total = 0`"),
+        ("let s = {}\nx in 1..9 then s = s + x", "`then s = s + {x}`"),
+        ("let s = {1}\nw[2] in [ab] then s = s + {w}", "another kind of value"),
+        ("k in 1..9, repeat k: x in 1..9", "`repeat K across:`"),
+        ("k in 1..9, W[k][1..9] in [a-z]", "`repeat K across: w"),
+        ("A[2] in 1..9 & \"x\"", "one value or one string"),
+        ("x in -9..9 digits 2", "only numbers from 0"),
     ] {
         let shown = error(source);
         assert!(shown.contains(advice), "{source:?} gave\n{shown}");

@@ -25,6 +25,11 @@ fn repeat_of_tests(syntax: &Syntax) -> Option<BlockId> {
     let top = &syntax.blocks[TOP];
     let [body] = top.children[..] else { return None };
     let block = &syntax.blocks[body];
+    // Rounds that share state, or a line, are no tests.
+    let is_open = block.lines().any(|line| line.is_open) && top.lines().any(|line| line.is_empty());
+    if is_open || syntax.states.iter().any(|state| state.block == TOP) {
+        return None;
+    }
     match (&top.variables[..], &block.rounds) {
         ([], _) if block.until.is_some() => Some(body),
         (&[count], Some(Length::Exact(rounds))) if rounds.as_variable() == Some(count) => {
@@ -65,7 +70,7 @@ fn text_alone(case: &Case, body: BlockId, round: usize) -> Vec<u8> {
                     text.extend(closing.bytes().chain([b'\n']));
                 }
             }
-            Form::Choice(_) | Form::Where(_) => {}
+            Form::Choice(_) | Form::Where(_) | Form::Update(_) => {}
         }
     }
     text

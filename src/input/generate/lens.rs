@@ -1,4 +1,6 @@
-//! Lets the shapes, which work on machine integers, give big numbers and decimals too.
+//! Lets the shapes, which work on machine integers, give big numbers, decimals and the members of a list too.
+
+use std::sync::Arc;
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -11,6 +13,8 @@ use crate::input::description::{Number, Set, Values, WideSet};
 pub struct Lens {
     pub set: Set,
     wide: Option<Box<Wide>>,
+    /// The values meant, where they are no range.
+    listed: Option<Arc<[Number]>>,
 }
 
 #[derive(Clone)]
@@ -27,7 +31,13 @@ const EDGE: i64 = 1 << 20;
 
 impl Lens {
     pub fn narrow(set: Set) -> Self {
-        Self { set, wide: None }
+        Self { set, wide: None, listed: None }
+    }
+
+    /// `None` if there are no numbers. They must rise.
+    pub fn listed(numbers: Arc<[Number]>) -> Option<Self> {
+        let set = Set::range(0, numbers.len().checked_sub(1)? as i64);
+        Some(Self { listed: Some(numbers), ..Self::narrow(set) })
     }
 
     /// `None` if there are no values. With `whole`, the lens covers a full range rather than a part of it.
@@ -75,19 +85,21 @@ impl Lens {
                 i64::try_from(&wide.high - &wide.low).map_or(LAST, |width| width.min(LAST)),
             ),
         };
-        Some(Self { set, wide: Some(Box::new(wide)) })
+        Some(Self { wide: Some(Box::new(wide)), ..Self::narrow(set) })
     }
 
     /// Whether each member stands for itself.
     pub fn is_plain(&self) -> bool {
-        self.wide.is_none()
+        self.wide.is_none() && self.listed.is_none()
     }
 
     #[inline]
     pub fn number(&self, member: i64) -> Number {
-        self.wide
-            .as_ref()
-            .map_or(Number::Int(member), |wide| Number::new(wide.mantissa(member), wide.scale))
+        match (&self.wide, &self.listed) {
+            (Some(wide), _) => Number::new(wide.mantissa(member), wide.scale),
+            (_, Some(numbers)) => numbers[member as usize].clone(),
+            _ => Number::Int(member),
+        }
     }
 }
 

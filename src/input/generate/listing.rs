@@ -150,15 +150,12 @@ impl Walk<'_, '_> {
     fn forms(&mut self, block: BlockId) -> Option<()> {
         for (position, form) in self.syntax.blocks[block].forms.iter().enumerate() {
             match form {
-                Form::Line(line) => (0..)
-                    .zip(line)
-                    .try_for_each(|(at, field)| self.field(block, field, Some((position, at))))?,
+                Form::Line(line) => self.line(block, line, Some(position))?,
+                Form::Update(update) => self.case.update(block, update).ok()?,
                 Form::Choice(choice) => {
                     let taken = self.choose(choice.alternatives.len() as u64)? as usize;
                     self.case.take_alternative(choice, taken);
-                    choice.alternatives[taken]
-                        .iter()
-                        .try_for_each(|field| self.field(block, field, None))?;
+                    self.line(block, &choice.alternatives[taken], None)?;
                 }
                 Form::Repeat(body) => {
                     let rounds = self.length(self.case.scope(block).rounds(*body).ok()?)?;
@@ -179,6 +176,14 @@ impl Walk<'_, '_> {
             }
         }
         Some(())
+    }
+
+    /// `position` is that of the line's form, unless it is an alternative.
+    fn line(&mut self, block: BlockId, line: &Line, position: Option<usize>) -> Option<()> {
+        for (at, field) in line.iter().enumerate() {
+            self.field(block, field, position.map(|position| (position, at)))?;
+        }
+        self.case.close_line(block, line).ok()
     }
 
     fn field(

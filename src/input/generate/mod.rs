@@ -1,6 +1,7 @@
 //! The one generator: from a description and a driver's bytes to a valid case.
 
 mod build;
+mod course;
 mod entropy;
 mod lateness;
 mod lens;

@@ -9,7 +9,7 @@ use crate::input::description::*;
 pub type Place = (usize, usize);
 
 pub struct Outlook<'a> {
-    syntax: &'a Syntax,
+    pub(super) syntax: &'a Syntax,
     plan: &'a Plan,
     /// Exact for what has been drawn. The rest is overwritten on every look.
     known: &'a mut [Interval],
@@ -19,6 +19,8 @@ pub struct Outlook<'a> {
     pub shares: &'a [(&'a Expr, Interval)],
     /// Later sizes are taken to be this large where their bounds allow it.
     pub sizes_at_least: i128,
+    /// One state, and where it is by now. Any other may be anywhere in its range.
+    pub(super) followed: Option<(StateId, Interval)>,
     /// What the latest look found impossible.
     pub obstacle: Span,
 }
@@ -31,7 +33,8 @@ impl<'a> Outlook<'a> {
         block: BlockId,
         place: Place,
     ) -> Self {
-        Self { syntax, plan, known, block, place, shares: &[], sizes_at_least: 0, obstacle: 0..0 }
+        let (shares, sizes_at_least, followed, obstacle) = Default::default();
+        Self { syntax, plan, known, block, place, shares, sizes_at_least, followed, obstacle }
     }
 
     /// The fewest values that the round still needs, or `None` if it cannot be completed.
@@ -46,8 +49,31 @@ impl<'a> Outlook<'a> {
         Some(values)
     }
 
-    fn estimator(&self, block: BlockId) -> Estimator<'_> {
-        Estimator::new(self.syntax, self.known, block)
+    pub(super) fn estimator(&self, block: BlockId) -> Estimator<'_> {
+        Estimator { followed: self.followed, ..Estimator::new(self.syntax, self.known, block) }
+    }
+
+    fn update(&mut self, block: BlockId, Update { state, change, .. }: &Update) {
+        if let (Some((followed, _)), Change::Become(value)) = (self.followed, change)
+            && followed == *state
+        {
+            self.followed = Some((followed, self.estimator(block).of(value)));
+        }
+    }
+
+    fn choice(&mut self, block: BlockId, choice: &Choice) -> Option<i128> {
+        let (before, mut after, mut least) = (self.followed, Interval::EMPTY, None);
+        for line in &choice.alternatives {
+            self.followed = before;
+            let Some(values) = self.line(block, line, 0, None) else { continue };
+            after = self.followed.map_or(after, |(_, range)| after.hull(range));
+            least = Some(least.map_or(values, |least: i128| least.min(values)));
+        }
+        self.followed = before.map(|(state, _)| (state, after));
+        for field in choice.alternatives.iter().flatten() {
+            self.known[field.var] = self.plan.ranges[field.var];
+        }
+        least
     }
 
     fn blocked<T>(&mut self, by: &Span) -> Option<T> {
@@ -55,7 +81,7 @@ impl<'a> Outlook<'a> {
         None
     }
 
-    fn forms(
+    pub(super) fn forms(
         &mut self,
         block: BlockId,
         (start, mut skipped): Place,
@@ -65,19 +91,11 @@ impl<'a> Outlook<'a> {
         let mut values: i128 = 0;
         for (position, form) in syntax.blocks[block].forms.iter().enumerate().skip(start) {
             let more = match form {
-                Form::Line(line) => self.line(block, &line[skipped..], assumed.take())?,
-                Form::Choice(choice) => {
-                    let least = choice
-                        .alternatives
-                        .iter()
-                        .filter_map(|line| self.line(block, line, None))
-                        .min();
-                    choice
-                        .alternatives
-                        .iter()
-                        .flatten()
-                        .for_each(|field| self.known[field.var] = plan.ranges[field.var]);
-                    least?
+                Form::Line(line) => self.line(block, line, skipped, assumed.take())?,
+                Form::Choice(choice) => self.choice(block, choice)?,
+                Form::Update(update) => {
+                    self.update(block, update);
+                    0
                 }
                 Form::Repeat(body) => self.repeat(*body)?,
                 Form::Where(_) => {
@@ -119,11 +137,13 @@ impl<'a> Outlook<'a> {
     fn line(
         &mut self,
         block: BlockId,
-        fields: &[Field],
+        line: &Line,
+        skipped: usize,
         mut assumed: Option<Interval>,
     ) -> Option<i128> {
         let mut values: i128 = 0;
-        for field in fields {
+        line.preconditions.iter().try_for_each(|condition| self.check(block, condition))?;
+        for field in &line[skipped..] {
             let plan = &self.plan.fields[field.id];
             let mut cells = 1;
             for length in &field.lengths {
@@ -162,6 +182,7 @@ impl<'a> Outlook<'a> {
             }
             values = values.saturating_add(cells);
         }
+        line.updates.iter().for_each(|update| self.update(block, update));
         Some(values)
     }
 
@@ -176,7 +197,25 @@ impl<'a> Outlook<'a> {
             return self.blocked(&block.span);
         }
         let rounds = if block.until.is_some() { self.grown(rounds) } else { rounds };
-        match self.forms(body, (0, 0), None) {
+        let (paces, outer) = (&self.plan.blocks[body].paces, self.followed.take());
+        if outer.is_none() && !paces.iter().all(|pace| self.lasts(body, pace, rounds.low)) {
+            return self.blocked(&block.span);
+        }
+        let values = self.forms(body, (0, 0), None);
+        self.followed = outer.map(|(state, range)| {
+            let moves = |(at, update): (BlockId, &Update)| {
+                update.state == state && self.syntax.encloses(body, at)
+            };
+            (
+                state,
+                if self.syntax.updates().any(moves) {
+                    self.syntax.states[state].range
+                } else {
+                    range
+                },
+            )
+        });
+        match values {
             Some(values) => Some(values.max(1).saturating_mul(rounds.low)),
             None => (rounds.low == 0).then(|| {
                 // The walk stopped half way, and there will be no rounds.

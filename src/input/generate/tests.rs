@@ -6,7 +6,7 @@ use crate::input::case::Strictness;
 use crate::input::description::Number;
 
 /// Between them, these use every form and every rule. Random draws would hardly ever meet most.
-pub const DESCRIPTIONS: [&str; 36] = [
+pub const DESCRIPTIONS: [&str; 66] = [
     "N in 1..300\nA[N] in -1e9..1e9\nwhere sorted(-A), distinct(A)",
     "N in 1..300\nP[N] in 1..N\nwhere permutation(P)",
     "N in 2..300\nP[N] in 1..N\nwhere permutation(P), P != index(P)",
@@ -43,6 +43,36 @@ pub const DESCRIPTIONS: [&str; 36] = [
     "N in 1..50\nP[N] in 0.001..0.999 decimals 1..5\nwhere sorted(P)",
     "A[20] in 1..1e9\nx in 1..1e9, k in 1..1e6\nwhere count(A, x) >= 1, k % 1000 = 0",
     "k in 0..3, S[k] in [가-힣], T[0..9] in [a ]\nblank",
+    "Q in 1..300\nlet size = 0\nrepeat Q:\n  | t = 1, x in 1..1e9 then size = size + 1\n  | t = 2 if size > 0 then size = size - 1\n  | t = 3, k in 1..size",
+    "N in 1..300\nlet end = 0\nrepeat N: l in end+1..1000, r in l..1000 then end = r",
+    "M in 1..300, N in 1..300\nlet last = M+1\nrepeat N: x in 1..M if x < last then last = x",
+    "let live = {}\nrepeat 1..300 until eof:\n  | op = \"add\", x in 1..1e9 if x not in live then live = live + {x}\n  | op = \"del\", x in live then live = live - {x}",
+    "N in 1..300\nlet seen = {}\nrepeat N: x in 1..N if x not in seen then seen = seen + {x}",
+    "N in 1..300\nlet free = {1..N}\nrepeat N: x in free then free = free - {x}",
+    "N in 1..150\nlet depth = 0\nrepeat 2*N:\n  | a = \"in\" then depth = depth + 1\n  | a = \"out\" if depth > 0 then depth = depth - 1\n  | a = \"out too\" if depth > 0 then depth = depth - 1\nwhere depth = 0",
+    "N in 1..300, B in 1..1000\nlet left = B\nrepeat N: x in 1..left then left = left - x",
+    "Q in 1..300\nlet size = {}\nrepeat Q as i:\n  | op = 0, t in -1..i-2 then size[i-1] = size[t] + 1\n  | op = 1, t in size then size[i-1] = size[t] - 1",
+    "let inside = {}\nrepeat 1..99 until eof:\n  | name[1..5] in [a-z], op = \"enter\" if name not in inside then inside = inside + {name}\n  | name in inside, op = \"leave\" then inside = inside - {name}",
+    "N Q in 1..100\nA[N] in 1..1e9\nB[Q] in A\nrepeat Q: x in A, y in 1..1e9\nwhere y in A",
+    "N in 1..50\nW[N][1..6] in [a-z]\nrepeat 1..50 until eof: w in W",
+    "N in 1..200, p in 2..1e9\nA[N] in 2..1e6\nwhere prime(p), prime(A), distinct(A)",
+    "N in 1..99\nrepeat N: a b in 1..1e9\nwhere gcd(a, b) = 1, not a = b",
+    "T in 1..20\nrepeat T: S[2..60] in [()[\\]]\nwhere balanced(S)",
+    "N in 1..300\nS[N] in [()]\nU[N] in [(x)]\nwhere balanced(S), balanced(U)",
+    "K in 1..50, repeat K across: w[1..10] in [a-z]\nrepeat 1..9 across: x y in 1..K",
+    "N in 1..50\nrepeat N: h in 0..23 digits 2 & \":\" & m in 0..59 digits 2, \"#\" & c in [A-G] & o in 1..99",
+    "N in 1..300\nA[N] B[N] in [a-z]\nwhere count(A != B) <= 1",
+    "N in 2..300\nA[N] in 1..3\nwhere A[2..N] != A[1..N-1]",
+    "N in 9..300\nA[N] in 1..1e9\nwhere count(A > 5) = 2",
+    "S[3..99] in [a-z]\nlet n = len(S) / 3\nwhere len(S) % 3 = 0, count(S[1..n] != S[n+1..2*n] or S[1..n] != S[2*n+1..3*n]) <= 1",
+    "T in 1..50\nrepeat T: s[1..300] t[1..300] in [a-z]\nwhere sum(len(s) + len(t)) <= 300",
+    "R C in 3..20\nG[R][C] in [.#]\nwhere connected(G, \"#\"), border(G) = \".\", count(G, \"#\") >= 1",
+    "N in 3..100\nrepeat N: x y in -1000..1000\nwhere convex(x, y), counterclockwise(x, y)",
+    "N in 3..200\nrepeat N: x y in 0..100\nwhere polygon(x, y)",
+    "N in 1..100\nrepeat N: x y in 0..200\nwhere noncollinear(x, y)",
+    "n in 2..50, m in 0..200\nrepeat m: l in -n..n, r in l..n, y in 1..n-1\nwhere disjoint(l, r, y)",
+    "n in 1..300\nP[n-1] in 1..n\nside[n-1] in {\"L\", \"R\"}\nwhere P <= index(P), distinct(P, side)",
+    "T in 1..20\nrepeat T:\n  t in 1..2\n  repeat count(t = 2): x in 1..9",
 ];
 
 pub fn generator(source: &str) -> Generator {
@@ -297,4 +327,41 @@ fn a_cap_limits_the_magnitude_or_else_the_count_of_values() {
         let values: BTreeSet<_> = cases.map(|case| case.to_string().trim().to_owned()).collect();
         assert_eq!(Vec::from_iter(values).join(" "), expected);
     }
+}
+
+#[test]
+fn state_and_the_newer_conditions_come_out_at_full_size() {
+    let pairs = "N in 1..2e4\nrepeat N: x y in -1e9..1e9\nwhere";
+    for source in [
+        "N in 1..2e4\nlet end = 0\nrepeat N: l in end+1..2e4, r in l..2e4 then end = r",
+        "N in 1..2e4\nlet seen = {}\nrepeat N: x in 1..N if x not in seen then seen = seen + {x}",
+        "N in 1..2e4\nlet d = 0\nrepeat N:\n | t = 1 then d = d + 1\n | t = 2 if d > 0 then d = d - 1\nwhere d = 0",
+        "N in 1..2e4\nA[N] in 1..1e9\nrepeat N: x in A",
+        "N in 1..2e4\nA[N] in 1..1e6\nwhere prime(A), distinct(A)",
+        "N in 1..2e4\nS[N] in [()]\nwhere balanced(S)",
+        "N in 1..2e4\nA[N] B[N] in [a-z]\nwhere count(A != B) = 7",
+        "N in 1..2e4\nP[N-1] in 1..N\nside[N-1] in {\"L\", \"R\"}\nwhere P <= index(P), distinct(P, side)",
+        "N in 1..2e4\nrepeat N: l r in 1..5e4\nwhere l < r, disjoint(l, r)",
+        &format!("{pairs} convex(x, y)"),
+        &format!("{pairs} clockwise(x, y)"),
+    ] {
+        let generator = generator(source);
+        for seed in 0..4 {
+            let scale = Scale::new(MAX_VALUES, Aim::Largest);
+            let case = generator.generate(&mut Entropy::seeded(seed), &scale).expect(source).case;
+            assert_eq!(case.int("N"), 20_000, "{source}");
+            assert_valid(&case);
+        }
+    }
+    let strings = largest("T in 1..1e4\nrepeat T: s[1..2e5] in [a-z]\nwhere sum(len(s)) <= 2e5");
+    assert!((190_000..=200_001).contains(&strings.case.size()));
+}
+
+#[test]
+fn a_rising_state_is_spread_over_all_the_rounds() {
+    let generator =
+        generator("let end = 0\nrepeat 1000: l in end+1..1e9, r in l..1e9 then end = r");
+    let scale = Scale::new(MAX_VALUES, Aim::Uniform);
+    let ends = generator.generate(&mut Entropy::seeded(1), &scale).unwrap().case.ints("r").to_vec();
+    assert!((4e8..6e8).contains(&(ends[499] as f64)) && ends[999] > 990_000_000, "{ends:?}");
 }

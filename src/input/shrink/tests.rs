@@ -245,3 +245,27 @@ fn shrinking_stops_when_told_and_keeps_the_best_so_far() {
     });
     assert_eq!(best.to_string(), accepted);
 }
+
+#[test]
+fn rounds_that_rest_on_each_other_shrink_together() {
+    let stack = "Q in 1..1e5\nlet n = 0\nrepeat Q:\n | t = 1, x in 1..1e9 then n = n + 1\n | t = 2 if n > 0 then n = n - 1";
+    assert_minimum(stack, "4\n1 1\n1 1\n2\n2\n", |case| {
+        case.ints("t").windows(2).any(|two| two == [2, 2])
+    });
+    let set = "let live = {}\nrepeat 1..1e5 until eof:\n | t = 1, x in 1..1e9 if x not in live then live = live + {x}\n | t = 2, y in live then live = live - {y}";
+    assert_minimum(set, "1 50\n2 50\n", |case| case.ints("y").iter().any(|&y| y >= 50));
+    let rising = "N in 1..1e5\nlet end = 0\nrepeat N: l in end+1..1e9, r in l..1e9 then end = r";
+    assert_minimum(rising, "3\n1 1\n2 2\n3 3\n", |case| case.int("N") >= 3);
+}
+
+#[test]
+fn members_primes_brackets_and_parts_shrink_to_their_least() {
+    let members = "N Q in 1..1e5\nA[N] in 1..1e9\nrepeat Q: x in A";
+    assert_minimum(members, "1 1\n70\n70\n", |case| case.ints("x").iter().any(|&x| x >= 70));
+    assert_minimum("p in 2..1e9\nwhere prime(p)", "1009\n", |case| case.int("p") >= 1000);
+    assert_minimum("S[2..1e5] in [()]\nwhere balanced(S)", "((()))\n", |case| {
+        case.texts("S")[0].contains("(((")
+    });
+    let times = "N in 1..99, repeat N across: h in 0..23 digits 2 & \":\" & m in 0..59 digits 2";
+    assert_minimum(times, "1 00:07\n", |case| case.ints("m").iter().any(|&m| m >= 7));
+}

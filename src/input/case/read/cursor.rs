@@ -9,6 +9,8 @@ pub struct Cursor<'a> {
     pub at: usize,
     pub lenient: bool,
     pub line_has_values: bool,
+    /// Whether the form before has left its line open.
+    pub is_mid_line: bool,
 }
 
 pub const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -30,6 +32,7 @@ impl<'a> Cursor<'a> {
             at: if lenient && text.starts_with(BOM) { BOM.len() } else { 0 },
             lenient,
             line_has_values: false,
+            is_mid_line: false,
         }
     }
 
@@ -63,7 +66,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn begin_line(&mut self) -> usize {
-        self.line_has_values = false;
+        self.line_has_values &= self.is_mid_line;
         self.at
     }
 
@@ -101,7 +104,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether the line at `start` is empty and may be skipped.
     pub fn is_stray_line(&self, start: usize) -> bool {
-        self.lenient && Self { at: start, ..*self }.at_line_end()
+        self.lenient && !self.is_mid_line && Self { at: start, ..*self }.at_line_end()
     }
 
     pub fn skip_empty_lines(&mut self) {
@@ -114,6 +117,7 @@ impl<'a> Cursor<'a> {
         }
         match until {
             Until::Eof => self.at_eof(),
+            Until::LineEnd => self.at_line_end(),
             Until::Line(closing) if self.lenient => {
                 words(self.rest_of_line()).eq(words(closing.as_bytes()))
             }

@@ -35,6 +35,8 @@ pub struct Fault<'a> {
 pub enum Cause<'a> {
     Plain(&'static str),
     Expected(&'static str),
+    /// The fixed text in a token.
+    Fixed(&'a str),
     Value(&'a Field, Values),
     /// A string must have at "least" or at "most" this many characters.
     Length(&'a Field, usize, &'static str),
@@ -44,6 +46,8 @@ pub enum Cause<'a> {
     Unclosed(&'a str),
     Undefined(&'a Span, &'static str),
     Broken(BlockId, &'a Expr),
+    /// A line's own condition. Its values may have been taken back, to try another alternative.
+    NotAllowed(&'a Expr),
     /// The reader has reached the cell that it was asked to find.
     Sought,
 }
@@ -72,21 +76,33 @@ fn found(rest: &[u8]) -> String {
 }
 
 impl Fault<'_> {
+    /// Whether the alternative has the right form, so that no other explains the trouble better.
+    pub fn is_of_a_fitting_line(&self) -> bool {
+        matches!(self.cause, Cause::NotAllowed(_))
+    }
+
     pub fn describe(&self, case: &Case, input: &[u8]) -> (String, Option<Culprit>) {
         let (syntax, rest) = (case.syntax(), &input[self.at..]);
         let name = |field: &Field| &syntax.variables[field.var].name;
         let declared = |field: &Field| {
             let relation = if let Members::One(_) = field.domain.members { "=" } else { "in" };
-            format!("`{} {relation} {}`", name(field), syntax.text(&field.domain.span))
+            let padding = match field.width() {
+                0 => String::new(),
+                width => format!(" digits {width}"),
+            };
+            format!("`{} {relation} {}{padding}`", name(field), syntax.text(&field.domain.span))
         };
         let message = match &self.cause {
             Cause::Broken(block, condition) => return case.scope(*block).explain(condition),
+            Cause::NotAllowed(guard) => format!("`{}` does not hold", syntax.text(&guard.span)),
+            Cause::Fixed(text) => format!("expected `{text}`, found {}", found(rest)),
             Cause::Plain(message) => (*message).to_owned(),
             Cause::Expected(wanted) => format!("expected {wanted}, found {}", found(rest)),
             Cause::Value(field, values) => {
                 let here = match values {
                     Values::Narrow(set)
                         if set.is_range()
+                            && field.among.is_none()
                             && field.domain.any(&|part| {
                                 !matches!(part.node, Node::Number(_) | Node::Symbol(_))
                             }) =>
@@ -96,6 +112,7 @@ impl Fault<'_> {
                     _ => String::new(),
                 };
                 let looks_numeric = syntax.variables[field.var].is_numeric()
+                    && field.width() == 0
                     && str::from_utf8(token(rest)).is_ok_and(|text| text.parse::<f64>().is_ok());
                 let form = match long_number(token(rest)) {
                     None if looks_numeric && token(rest).len() > MAX_DIGITS => {

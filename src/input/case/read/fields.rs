@@ -10,7 +10,7 @@ impl<'a> Reader<'a> {
     fn values(&self, block: BlockId, field: &'a Field) -> Result<Values, Fault<'a>> {
         self.case
             .scope(block)
-            .values(&field.domain)
+            .values_of(field)
             .map_err(|cause| self.fail(Cause::Undefined(&field.domain.span, cause)))
     }
 
@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
             self.spend_allowance()?;
             let before = self.case.columns[field.var].cells.len();
             let undo = |reader: &mut Self| reader.case.columns[field.var].cells.truncate(before);
-            self.text_line(undo, |reader| {
+            self.text_line(false, undo, |reader| {
                 reader.cells(field, &values, length).map(|()| length.0 < length.1)
             })?;
             self.case.end_row(field.var);
@@ -61,17 +61,32 @@ impl<'a> Reader<'a> {
         values: &Values,
         (least, most): (usize, usize),
     ) -> Reading<'a> {
-        if let Members::Characters(class) = &field.domain.members {
-            return self.string(field, class, (least, most));
+        let spelling = field.spelling.as_deref();
+        match (&field.domain.members, spelling) {
+            (Members::Characters(class), None) => return self.string(field, class, (least, most)),
+            (Members::Characters(class), Some(spelling)) => {
+                self.begin_part(spelling)?;
+                self.string_part(field, class, (least, most))?;
+                return self.end_part(spelling);
+            }
+            _ => {}
         }
-        let mut read = if least > 1 { self.single_digits(field, values, least) } else { 0 };
+        let mut read = if least > 1 && spelling.is_none() {
+            self.single_digits(field, values, least)
+        } else {
+            0
+        };
         while read < least || (read < most && !self.cursor.at_line_end()) {
-            self.cursor.begin_value();
+            match spelling {
+                Some(spelling) => self.begin_part(spelling)?,
+                None => self.cursor.begin_value(),
+            }
             self.stop_if_sought(field)?;
             let cell = self
                 .cell(field, values)
                 .ok_or_else(|| self.fail(Cause::Value(field, values.clone())))?;
             self.case.columns[field.var].cells.push(cell);
+            spelling.map_or(Ok(()), |spelling| self.end_part(spelling))?;
             read += 1;
         }
         Ok(())
@@ -124,10 +139,13 @@ impl<'a> Reader<'a> {
         let rest = self.cursor.rest();
         let (cell, length) = match values {
             Values::Narrow(words) if self.syntax.variables[field.var].kind == Kind::Word => {
-                self.word(words, rest)?
+                self.word(words, rest, field.is_followed())?
             }
             _ => {
-                let (number, length) = short_integer(rest).or_else(|| long_number(token(rest)))?;
+                let (number, length) = match field.spelling {
+                    None => short_integer(rest).or_else(|| long_number(token(rest))),
+                    Some(_) => self.leading_number(field, rest),
+                }?;
                 values.contains(&number).then(|| (self.case.store(field.var, number), length))?
             }
         };
@@ -136,7 +154,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The longest of `words` that `text` starts with, and its length. A word may have spaces inside.
-    fn word(&self, words: &Set, text: &[u8]) -> Option<(i64, usize)> {
+    fn word(&self, words: &Set, text: &[u8], is_followed: bool) -> Option<(i64, usize)> {
         let length_if_next = |word: i64| {
             let spelling = self.syntax.spell(&word);
             let length = if spelling.iter().all(|&code| code < 0x80) {
@@ -150,13 +168,38 @@ impl<'a> Reader<'a> {
                 write_characters(spelling, &mut bytes);
                 text.starts_with(&bytes).then_some(bytes.len())?
             };
-            text.get(length).is_none_or(u8::is_ascii_whitespace).then_some((word, length))
+            (is_followed || text.get(length).is_none_or(u8::is_ascii_whitespace))
+                .then_some((word, length))
         };
         words
             .ranges()
             .flat_map(|(low, high)| low..=high)
             .filter_map(length_if_next)
             .max_by_key(|(_, length)| *length)
+    }
+
+    /// Takes up to `most` characters of `class` from the start of `text`, and returns how many.
+    #[inline]
+    pub(super) fn characters(
+        &mut self,
+        field: &Field,
+        class: &Set,
+        text: &[u8],
+        most: usize,
+    ) -> Result<usize, Fault<'a>> {
+        let mut read = 0;
+        for character in
+            text.utf8_chunks().next().map_or("", |chunk| chunk.valid()).chars().take(most)
+        {
+            if !class.contains(character as i64) {
+                break;
+            }
+            self.stop_if_sought(field)?;
+            self.case.columns[field.var].cells.push(character as i64);
+            self.cursor.at += character.len_utf8();
+            read += 1;
+        }
+        Ok(read)
     }
 
     fn string(
@@ -176,18 +219,7 @@ impl<'a> Reader<'a> {
             self.cursor.begin_value()
         }
         let text = if has_spaces { self.cursor.rest_of_line() } else { token(self.cursor.rest()) };
-        let mut read = 0;
-        for character in
-            text.utf8_chunks().next().map_or("", |chunk| chunk.valid()).chars().take(most)
-        {
-            if !class.contains(character as i64) {
-                break;
-            }
-            self.stop_if_sought(field)?;
-            self.case.columns[field.var].cells.push(character as i64);
-            self.cursor.at += character.len_utf8();
-            read += 1;
-        }
+        let read = self.characters(field, class, text, most)?;
         match (self.cursor.rest().first().is_none_or(u8::is_ascii_whitespace), read) {
             (true, _) if read < least => Err(self.fail(Cause::Length(field, least, "least"))),
             (true, 0) => {

@@ -3,6 +3,7 @@
 mod cursor;
 mod fault;
 mod fields;
+mod parts;
 
 pub use cursor::BOM;
 use cursor::Cursor;
@@ -32,7 +33,7 @@ impl Description {
 
     pub(crate) fn read_as(&self, input: &[u8], strictness: Strictness) -> Result<Case, InputError> {
         let mut reader = Reader::new(self, input, strictness, None);
-        let Err(fault) = reader.all() else { return Ok(reader.case) };
+        let Err(fault) = reader.all() else { return Ok(reader.case.finished()) };
         let (message, culprit) = fault.describe(&reader.case, input);
         // Positions are not kept on the way: only a failure pays, by reading again up to its culprit.
         let found = culprit
@@ -51,7 +52,7 @@ impl Case {
     /// Like `settle`, but `None` as soon as `may_read` refuses a round.
     pub(crate) fn settle_while(self, may_read: MayRead) -> Option<Self> {
         if !self.syntax().ambiguous {
-            return Some(self);
+            return Some(self.finished());
         }
         let text = self.to_bytes();
         let mut reader = Reader {
@@ -59,7 +60,7 @@ impl Case {
             ..Reader::new(&self.description, &text, Strictness::Canonical, None)
         };
         reader.all().ok()?;
-        Some(reader.case)
+        Some(reader.case.finished())
     }
 }
 
@@ -121,7 +122,11 @@ impl<'a> Reader<'a> {
         }
         for form in &self.syntax.blocks[block].forms {
             match form {
-                Form::Line(line) => self.line(block, line)?,
+                Form::Line(line) => {
+                    self.line(block, line)?;
+                    self.update(block, &line.updates)?;
+                }
+                Form::Update(update) => self.update(block, std::slice::from_ref(update))?,
                 Form::Choice(choice) => self.choice(block, choice)?,
                 Form::Repeat(body) => self.repeat(*body)?,
                 Form::Where(condition) if self.case.scope(block).holds(condition) => {}
@@ -131,10 +136,27 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    #[inline]
+    fn update(&mut self, block: BlockId, updates: &'a [Update]) -> Reading<'a> {
+        updates.iter().try_for_each(|update| {
+            let done = self.case.update(block, update);
+            done.map_err(|cause| self.fail(Cause::Undefined(&update.span, cause)))
+        })
+    }
+
+    #[inline]
+    fn check_guards(&self, block: BlockId, line: &'a Line) -> Reading<'a> {
+        let broken = self.case.broken_guard(block, line);
+        broken.map_or(Ok(()), |guard| Err(self.fail(Cause::NotAllowed(guard))))
+    }
+
     fn line(&mut self, block: BlockId, line: &'a Line) -> Reading<'a> {
         match &line[..] {
-            [grid] if grid.lengths.len() == 2 => self.grid(block, grid),
+            [grid] if grid.lengths.len() == 2 => {
+                self.grid(block, grid).and_then(|()| self.check_guards(block, line))
+            }
             _ => self.text_line(
+                line.is_open,
                 |reader| {
                     line.iter().for_each(|field| reader.case.retract(field.var));
                 },
@@ -143,7 +165,7 @@ impl<'a> Reader<'a> {
                     for field in line {
                         open_ended |= reader.field(block, field)?;
                     }
-                    Ok(open_ended)
+                    reader.check_guards(block, line).map(|()| open_ended)
                 },
             ),
         }
@@ -153,6 +175,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn text_line(
         &mut self,
+        stays_open: bool,
         undo: impl Fn(&mut Self),
         read: impl Fn(&mut Self) -> Result<bool, Fault<'a>>,
     ) -> Reading<'a> {
@@ -166,6 +189,10 @@ impl<'a> Reader<'a> {
             outcome = read(self);
         }
         let open_ended = outcome?;
+        self.cursor.is_mid_line = stays_open;
+        if stays_open {
+            return Ok(());
+        }
         // People leave out a line that must be empty.
         let left_out = self.cursor.lenient && !open_ended && !self.cursor.line_has_values;
         match self.cursor.end_line() {
@@ -179,21 +206,23 @@ impl<'a> Reader<'a> {
     }
 
     fn choice(&mut self, block: BlockId, choice: &'a Choice) -> Reading<'a> {
-        let start = self.cursor.at;
+        let start = self.cursor.clone();
         let mut furthest: Option<Fault> = None;
         for (position, line) in choice.alternatives.iter().enumerate() {
             let fault = match self.line(block, line) {
-                Ok(()) if self.cursor.at > start || self.cursor.at_eof() => {
+                Ok(()) if self.cursor.at > start.at || self.cursor.at_eof() || line.is_open => {
                     self.case.take_alternative(choice, position);
-                    return Ok(());
+                    return self.update(block, &line.updates);
                 }
                 Ok(()) => self.fail(Cause::Expected("an empty line")),
                 Err(fault) => fault,
             };
             line.iter().for_each(|field| self.case.retract(field.var));
-            self.cursor.at = start;
+            self.cursor = start.clone();
             furthest = Some(match furthest {
                 Some(other) if other.at > fault.at => other,
+                Some(other) if other.at == fault.at && other.is_of_a_fitting_line() => other,
+                _ if fault.is_of_a_fitting_line() => fault,
                 Some(other) if other.at == fault.at && !matches!(fault.cause, Cause::Sought) => {
                     Fault { cause: Cause::NoAlternative(choice), ..fault }
                 }
@@ -228,10 +257,14 @@ impl<'a> Reader<'a> {
         let Some(until) = &block.until else {
             return (0..least).try_for_each(|_| self.round(body));
         };
+        let is_across = matches!(until, Until::LineEnd);
+        if is_across && least > 0 && !self.cursor.is_mid_line {
+            self.cursor.skip_empty_lines();
+        }
         let mut rounds = 0;
         while !self.cursor.at_end_of(until) {
             let start = self.cursor.at;
-            if self.cursor.only_empty_lines_before(until) {
+            if !is_across && self.cursor.only_empty_lines_before(until) {
                 // They are rounds if the body can be empty, and stray if not.
                 let read = self.round(body).is_ok() && rounds < most;
                 if !read
@@ -258,7 +291,7 @@ impl<'a> Reader<'a> {
             return Err(self.fail(Cause::Rounds(block, "fewer")));
         }
         match until {
-            Until::Eof => Ok(()),
+            Until::Eof | Until::LineEnd => Ok(()),
             Until::Line(_) => self.cursor.skip_line().map_err(|cause| self.fail(cause)),
         }
     }

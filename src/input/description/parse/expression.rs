@@ -1,5 +1,6 @@
-//! Expressions and domains, with their types checked and their constants folded.
+//! Expressions, with their types checked and their constants folded.
 
+use super::domains::Source;
 use super::lexer::Token;
 use super::{MAX_EXPRESSION_DEPTH, MAX_PARTS, Parser, Result};
 use crate::input::description::*;
@@ -27,7 +28,41 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expression(&mut self) -> Result<Expr> {
-        self.chain(&[("or", Op::Or)], |parser| parser.chain(&[("and", Op::And)], Self::comparison))
+        self.chain(&[("or", Op::Or)], |parser| parser.chain(&[("and", Op::And)], Self::denial))
+    }
+
+    fn denial(&mut self) -> Result<Expr> {
+        let (start, mut denials) = (self.span(), 0);
+        while !self.is_declared("not") && self.eat_word("not") {
+            denials += 1;
+        }
+        (0..denials).try_fold(self.comparison()?, |inner, _| self.denied(inner, &start))
+    }
+
+    fn denied(&self, condition: Expr, start: &Span) -> Result<Expr> {
+        if condition.ty.base != Base::Truth {
+            return Err(self.mistyped(&condition, "a condition"));
+        }
+        let ty = condition.ty;
+        let node = match condition.node {
+            Node::Binary(op, left, right) if op.is_comparison() => {
+                Node::Binary(op.opposite(), left, right)
+            }
+            _ => Node::Call(Function::Not, vec![condition], None),
+        };
+        self.node(node, self.since(start), ty)
+    }
+
+    fn membership(&mut self, value: Expr) -> Result<Expr> {
+        let source = self.source()?;
+        let (span, ty) = (self.since(&value.span), Type { base: Base::Truth, ..value.ty });
+        match source {
+            Source::Collection(collection) => self.among(value, collection, span),
+            Source::Domain(domain) => {
+                self.check_comparable(&value, domain.base(), &domain.span)?;
+                self.node(Node::In(value.into(), domain.into()), span, ty)
+            }
+        }
     }
 
     fn operator(&mut self, operators: &[(&str, Op)]) -> Option<Op> {
@@ -46,10 +81,11 @@ impl<'a> Parser<'a> {
     fn comparison(&mut self) -> Result<Expr> {
         let left = self.sum()?;
         let comparison = if self.eat("in") {
-            let domain = self.domain()?;
-            self.check_comparable(&left, domain.base(), &domain.span)?;
-            let (span, ty) = (self.since(&left.span), Type { base: Base::Truth, ..left.ty });
-            self.node(Node::In(left.into(), domain.into()), span, ty)?
+            self.membership(left)?
+        } else if self.eat_word("not") {
+            let start = left.span.clone();
+            let member = self.expect("in").and_then(|()| self.membership(left))?;
+            self.denied(member, &start)?
         } else if let Some(op) = self.operator(&COMPARISONS) {
             let right = self.sum()?;
             self.binary(op, left, right)?
@@ -63,7 +99,7 @@ impl<'a> Parser<'a> {
         Ok(comparison)
     }
 
-    fn sum(&mut self) -> Result<Expr> {
+    pub(super) fn sum(&mut self) -> Result<Expr> {
         self.chain(&[("+", Op::Add), ("-", Op::Subtract)], |parser| {
             parser
                 .chain(&[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)], Self::unary)
@@ -97,8 +133,13 @@ impl<'a> Parser<'a> {
         let mut value = self.atom()?;
         while self.eat("[") {
             let index = self.expression()?;
+            let last = if self.eat("..") { Some(self.whole_number()?) } else { None };
             self.expect("]")?;
-            value = self.subscript(value, index)?;
+            value = match last {
+                Some(last) => self.slice(value, index, last),
+                None if value.as_state().is_some() && value.is_list() => self.entry(value, index),
+                None => self.subscript(value, index),
+            }?;
         }
         if self.eat("^") {
             let exponent = self.unary()?;
@@ -115,7 +156,7 @@ impl<'a> Parser<'a> {
         }
         self.at += 1;
         match token {
-            Token::Number(number) => Ok(constant(number.clone(), span)),
+            Token::Number(number) => Ok(Expr::constant(number.clone(), span)),
             Token::Text(word) => Ok(Expr {
                 node: Node::Symbol(self.intern(word)),
                 span,
@@ -129,6 +170,21 @@ impl<'a> Parser<'a> {
                 Ok(Expr { span: self.since(&span), ..inner })
             }
         }
+    }
+
+    fn slice(&self, list: Expr, first: Expr, last: Expr) -> Result<Expr> {
+        if !list.is_list() || list.as_state().is_some() {
+            return Err(Mistake::new(&list.span, "only a list or a string has slices"));
+        }
+        let first = self.check_single(first).and_then(|first| self.check_whole(first))?;
+        let (span, ty) = (self.since(&list.span), list.ty);
+        self.node(Node::Call(Function::Slice, vec![list, first, last], None), span, ty)
+    }
+
+    fn entry(&mut self, set: Expr, member: Expr) -> Result<Expr> {
+        self.settle_members(&set, member.ty.base, &member.span)?;
+        let (span, ty) = (self.since(&set.span), Type { base: Base::Integer, ..member.ty });
+        self.node(Node::Call(Function::Entry, vec![set, member], None), span, ty)
     }
 
     fn subscript(&self, list: Expr, index: Expr) -> Result<Expr> {
@@ -149,7 +205,7 @@ impl<'a> Parser<'a> {
         self.node(Node::Subscript(list.into(), index.into()), span, ty)
     }
 
-    fn binary(&self, op: Op, left: Expr, right: Expr) -> Result<Expr> {
+    pub(super) fn binary(&self, op: Op, left: Expr, right: Expr) -> Result<Expr> {
         let span = left.span.start..right.span.end;
         let base = if op.is_comparison() {
             self.check_comparable(&left, right.ty.base, &right.span)?;
@@ -164,7 +220,7 @@ impl<'a> Parser<'a> {
         } else {
             self.check_number(&left).and(self.check_number(&right))?;
             if let (Node::Number(left), Node::Number(right)) = (&left.node, &right.node) {
-                return Ok(constant(
+                return Ok(Expr::constant(
                     op.apply(left, right).map_err(|cause| Mistake::new(&span, cause))?,
                     span,
                 ));
@@ -228,126 +284,6 @@ impl<'a> Parser<'a> {
             _ => Ok(()),
         }
     }
-
-    fn single(&mut self) -> Result<Expr> {
-        let value = self.sum()?;
-        if value.ty.depth > 0 || matches!(value.ty.base, Base::String | Base::Truth) {
-            let help = "after its repeat a name is a list: indent this line into the repeat, or use `max`, `min` or `sum`";
-            return Err(self.mistyped(&value, "one number or word").help(help));
-        }
-        Ok(value)
-    }
-
-    fn check_whole(&self, value: Expr) -> Result<Expr> {
-        match value.ty.base {
-            Base::Integer => Ok(value),
-            Base::Decimal => Err(self
-                .mistyped(&value, "an integer")
-                .help("a range of decimals says how many: `0..0.5 decimals 1..3`")),
-            _ => {
-                Err(self.mistyped(&value, "an integer").help("letters form a class, as in `[a-z]`"))
-            }
-        }
-    }
-
-    pub(super) fn whole_number(&mut self) -> Result<Expr> {
-        self.single().and_then(|value| self.check_whole(value))
-    }
-
-    pub(super) fn one_value(&mut self) -> Result<Domain> {
-        let value = self.single()?;
-        if let Node::Symbol(word) = &value.node
-            && !is_one_word(self.syntax.spell(word))
-        {
-            return Err(Mistake::new(
-                &value.span,
-                "a word has no blank at either end, and is not empty",
-            )
-            .help("for an empty line, write `blank`"));
-        }
-        Ok(Domain { span: value.span.clone(), members: Members::One(value) })
-    }
-
-    pub(super) fn domain(&mut self) -> Result<Domain> {
-        let domain = self.domain_or_value()?;
-        if let Members::One(_) = domain.members {
-            return Err(self
-                .unexpected("`..`")
-                .or_help("a domain looks like `1..N`, `{1, 3}`, `{\"add\", \"pop\"}` or `[a-z]`"));
-        }
-        Ok(domain)
-    }
-
-    pub(super) fn domain_or_value(&mut self) -> Result<Domain> {
-        let start = self.span();
-        let members = if let Token::Class(class) = self.peek() {
-            self.at += 1;
-            Members::Characters(class.clone())
-        } else if self.eat("{") {
-            let members = if let Token::Text(_) = self.peek() {
-                Members::Words(Set::of(self.list(Self::word)?.into_iter().map(|word| (word, word))))
-            } else {
-                Members::Integers(self.list(Self::integer_or_range)?)
-            };
-            self.expect("}")?;
-            members
-        } else {
-            let low = self.single()?;
-            if self.eat("..") { self.range(low)? } else { Members::One(low) }
-        };
-        Ok(Domain { members, span: self.since(&start) })
-    }
-
-    fn word(&mut self) -> Result<i64> {
-        let word = if let Token::Text(word) = self.peek() { Some(self.intern(word)) } else { None };
-        let word = word
-            .filter(|word| is_one_word(self.syntax.spell(word)))
-            .ok_or_else(|| self.unexpected("a word in quotes, with no blank at either end"))?;
-        self.at += 1;
-        Ok(word)
-    }
-
-    fn integer_or_range(&mut self) -> Result<(Expr, Expr)> {
-        let low = self.whole_number()?;
-        let high = if self.eat("..") { self.whole_number()? } else { low.clone() };
-        Ok((low, high))
-    }
-
-    fn range(&mut self, low: Expr) -> Result<Members> {
-        let high = self.single()?;
-        if !self.eat("decimals") {
-            return Ok(Members::Integers(vec![(self.check_whole(low)?, self.check_whole(high)?)]));
-        }
-        self.check_number(&low).and(self.check_number(&high))?;
-        let (fewest, most) = self.integer_or_range()?;
-        let count = |digits: &Expr| match digits.node {
-            Node::Number(Number::Int(count)) if (0..=MAX_DIGITS as i64).contains(&count) => {
-                Ok(count as u32)
-            }
-            _ => {
-                Err(Mistake::new(&digits.span, "a count of digits is a constant from 0 to 100,000"))
-            }
-        };
-        let digits = (count(&fewest)?, count(&most)?);
-        if digits.0 > digits.1 {
-            return Err(Mistake::new(
-                &self.since(&fewest.span),
-                "this range of digits is reversed",
-            ));
-        }
-        Ok(Members::Decimals { low, high, digits })
-    }
-}
-
-fn constant(number: Number, span: Span) -> Expr {
-    let base = if number.scale() == 0 { Base::Integer } else { Base::Decimal };
-    Expr { node: Node::Number(number), span, ty: Type { base, depth: 0 } }
-}
-
-fn is_one_word(spelling: &[i64]) -> bool {
-    [spelling.first(), spelling.last()]
-        .iter()
-        .all(|end| end.is_some_and(|&end| end != i64::from(b' ')))
 }
 
 fn too_deep(span: &Span) -> Mistake {

@@ -1,7 +1,7 @@
-//! The four forms: line, `repeat`, `|` and `where`.
+//! The forms of a block: lines, `repeat`, `|`, `where`, `let` and `then`.
 
 use super::lexer::Token;
-use super::{Alternative, MAX_REPEAT_DEPTH, Parser, Result};
+use super::{Alternative, Local, MAX_REPEAT_DEPTH, Parser, Result};
 use crate::input::description::*;
 
 impl<'a> Parser<'a> {
@@ -54,26 +54,46 @@ impl<'a> Parser<'a> {
             }
             if self.eat("where") {
                 for condition in self.list(Self::condition)? {
+                    self.check_counts(&condition)?;
                     self.push(Form::Where(condition));
                 }
                 self.end_line()?;
             } else if self.sees("repeat") {
-                self.repeat(indent)?;
+                self.repeat(indent, false)?;
             } else if self.sees("|") {
                 self.choice(indent)?;
+            } else if self.sees_let() || self.sees_then() {
+                let is_let = self.sees_let();
+                self.at += 1;
+                // One by one, since each may use the one before it.
+                self.list(|parser| {
+                    let updates = if is_let { parser.binding() } else { parser.updates() }?;
+                    updates.into_iter().for_each(|update| parser.push(Form::Update(update)));
+                    Ok(())
+                })?;
+                self.end_line()?;
             } else {
-                let line = self.line_form()?;
-                self.push(Form::Line(line));
+                self.line_form(indent)?;
             }
         }
         Ok(())
     }
 
-    fn repeat(&mut self, indent: usize) -> Result<()> {
+    fn repeat(&mut self, indent: usize, follows_values: bool) -> Result<()> {
         let start = self.span();
         self.expect("repeat")?;
         let rounds = if self.sees("until") { None } else { Some(self.length()?) };
-        let until = if self.eat("until") { Some(self.until()?) } else { None };
+        let mut until = if self.eat("until") { Some(self.until()?) } else { None };
+        let is_across = self.eat_word("across");
+        if (is_across && until.is_some()) || (!is_across && (follows_values || self.is_across)) {
+            return Err(Mistake::new(&self.since(&start), "this repeat lies within one line")
+                .help(
+                    "write `repeat K across:`, or `repeat 1..9 across:` up to the end of the line",
+                ));
+        }
+        if let (Some(Length::Between(..)), true) = (&rounds, is_across && !self.is_across) {
+            until = Some(Until::LineEnd);
+        }
         if let (Some(Length::Between(..)), None) = (&rounds, &until) {
             let mistake = Mistake::new(&self.since(&start), "nothing tells where this repeat ends");
             return Err(mistake.help(
@@ -99,7 +119,10 @@ impl<'a> Parser<'a> {
         }
         self.open_block(header.clone(), rounds, until);
         let body = self.block;
-        self.round_names.extend(round_name.map(|name| (name, body)));
+        let ty = Type { base: Base::Integer, depth: 0 };
+        let meaning = Expr { node: Node::Round(body), span: header.clone(), ty };
+        self.locals.extend(round_name.map(|name| Local { name, block: body, meaning }));
+        let was_across = std::mem::replace(&mut self.is_across, is_across);
         if *self.peek() == Token::End {
             self.end_line()?;
             let Some(first) = self.lines.get(self.line).filter(|line| line.indent > indent) else {
@@ -108,13 +131,16 @@ impl<'a> Parser<'a> {
             };
             self.forms(first.indent)?;
         } else {
-            let line = self.line_form()?;
-            self.push(Form::Line(line));
+            self.line_form(indent)?;
         }
-        self.round_names.retain(|(_, block)| *block != body);
-        self.block = outer;
+        self.locals.retain(|local| local.block != body);
+        (self.block, self.is_across) = (outer, was_across);
         self.syntax.blocks[outer].children.push(body);
         self.push(Form::Repeat(body));
+        if is_across && !was_across {
+            // This ends the line.
+            self.push(Form::Line(Line::default()));
+        }
         Ok(())
     }
 
@@ -133,7 +159,8 @@ impl<'a> Parser<'a> {
         let mut alternatives: Vec<Line> = Vec::new();
         while self.lines.get(self.line).is_some_and(|line| line.indent == indent) && self.eat("|") {
             self.alternative = Some(Alternative { first: taken, declared: Vec::new() });
-            alternatives.push(self.line_form()?);
+            alternatives.push(self.line()?);
+            self.end_line()?;
         }
         self.alternative = None;
         let declared = taken + 1..self.syntax.variables.len();
@@ -149,110 +176,15 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn line_form(&mut self) -> Result<Line> {
-        let line = if self.eat("blank") { Vec::new() } else { self.list(Self::group)?.concat() };
-        for (position, field) in line.iter().enumerate() {
-            self.check_place(field, line.len(), position + 1 == line.len())?;
-        }
-        self.end_line()?;
-        Ok(line)
+    /// A line of input, whose end may be a repeat across it.
+    fn line_form(&mut self, indent: usize) -> Result<()> {
+        let line = self.line()?;
+        let goes_on = line.is_open && self.sees("repeat");
+        self.push(Form::Line(line));
+        if goes_on { self.repeat(indent, true) } else { self.end_line() }
     }
 
-    /// Refuses a field that a reader could not tell from its neighbours.
-    fn check_place(&self, field: &Field, fields: usize, is_last: bool) -> Result<()> {
-        let variable = &self.syntax.variables[field.var];
-        let refuse = |what: &str, help: &str| {
-            Err(Mistake::new(&variable.span, format!("`{}` {what}", variable.name)).help(help))
-        };
-        let open_ended = match &field.domain.members {
-            Members::Characters(class) => class.contains(' ' as i64),
-            _ => matches!(field.lengths[..], [Length::Between(..)]),
-        };
-        match &field.lengths[..] {
-            [_, _] if fields > 1 || self.alternative.is_some() => {
-                refuse("is a grid, so it must stand alone", "give it a line of its own")
-            }
-            [Length::Between(..), _] => refuse(
-                "needs an exact number of rows",
-                "read the count first, or use `repeat until`",
-            ),
-            [_, _, _, ..] => {
-                refuse("has more than two lengths", "repeat a grid: `repeat H: A[R][C] in 0..9`")
-            }
-            _ if open_ended && !is_last => {
-                refuse("must come last on its line", "nothing else tells where it ends")
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// `names in domain` or `name = value`.
-    fn group(&mut self) -> Result<Vec<Field>> {
-        // The domain may not use the names before it, and gives them their kind: parse it first.
-        let names = self.at;
-        self.skip_names()?;
-        let separator = self.at;
-        let domain = if self.eat("=") {
-            self.one_value()?
-        } else {
-            self.expect("in").and_then(|()| self.domain())?
-        };
-        let end = std::mem::replace(&mut self.at, names);
-        let mut fields = Vec::new();
-        while let (Token::Name(name), true) = (self.peek(), self.at < separator) {
-            let span = self.span();
-            self.at += 1;
-            let mut lengths = Vec::new();
-            while self.eat("[") {
-                lengths.push(self.length()?);
-                self.expect("]")?;
-            }
-            let var = self.declare(name, span, &domain, lengths.len())?;
-            fields.push(Field { id: self.fields, var, lengths, domain: domain.clone() });
-            self.fields += 1;
-        }
-        if self.at != separator {
-            return Err(self.unexpected("`in`"));
-        }
-        self.at = end;
-        Ok(fields)
-    }
-
-    fn skip_names(&mut self) -> Result<()> {
-        let Token::Name(first) = self.peek() else {
-            return Err(self
-                .unexpected("a name")
-                .or_help("a line of input looks like `N M in 1..100`"));
-        };
-        let start = self.span();
-        let mut depth = 0;
-        loop {
-            match self.peek() {
-                Token::Mark("in" | "=") if depth == 0 => return Ok(()),
-                Token::Mark("[") => depth += 1,
-                Token::Mark("]") if depth > 0 => depth -= 1,
-                Token::End if depth > 0 => return Err(self.unexpected("`]`")),
-                Token::Name(_) => {}
-                _ if depth > 0 => {}
-                Token::Mark(",") => {
-                    return Err(self
-                        .unexpected("`in`")
-                        .help("names that share a domain take no comma: `N M in 1..9`"));
-                }
-                _ => {
-                    let slip = Mistake::new(&start, format!("`{first}` starts no form"))
-                        .suggest(first, ["repeat", "where", "blank"]);
-                    let unexpected = || {
-                        self.unexpected("`in`").or_help("give the values a domain: `N in 1..100`")
-                    };
-                    return Err(if slip.has_help() { slip } else { unexpected() });
-                }
-            }
-            self.at += 1;
-        }
-    }
-
-    fn length(&mut self) -> Result<Length> {
+    pub(super) fn length(&mut self) -> Result<Length> {
         let low = self.whole_number()?;
         Ok(if self.eat("..") {
             Length::Between(low, self.whole_number()?)

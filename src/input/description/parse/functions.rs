@@ -1,5 +1,6 @@
 //! The functions and predicates by name, and what each takes and gives.
 
+use super::readings::with_each_length;
 use super::{Parser, Result};
 use crate::input::description::*;
 
@@ -9,6 +10,10 @@ enum Parameter {
     /// Numbers or text, at any depth.
     Cells,
     Numbers,
+    Integers,
+    Strings,
+    /// Words or single characters.
+    Symbols,
     /// A list or a string.
     List,
     Grid,
@@ -19,13 +24,15 @@ enum Parameter {
     Cell,
     /// A `Cell` or a position.
     Place,
+    /// The argument before it may be left out.
+    Optional,
     /// Any number of further arguments like the one before.
     More,
 }
 
 use Parameter::*;
 
-const FUNCTIONS: [(&str, Function, &[Parameter]); 19] = [
+const FUNCTIONS: [(&str, Function, &[Parameter]); 29] = [
     ("len(X)", Function::Len, &[List]),
     ("count(X, d)", Function::Count, &[Cells]),
     ("sum(X)", Function::Sum, &[Numbers]),
@@ -45,6 +52,16 @@ const FUNCTIONS: [(&str, Function, &[Parameter]); 19] = [
     ("dag(u, v)", Function::Dag, &[Vertices, Vertices]),
     ("reachable(u, v, s, t)", Function::Reachable, &[Vertices, Vertices, Vertex, Vertex]),
     ("walk(A, s, t, w)", Function::Walk, &[Grid, Place, Place, Cell]),
+    ("gcd(a, b)", Function::Gcd, &[Integers, Integers, Optional]),
+    ("prime(x)", Function::Prime, &[Integers]),
+    ("balanced(S)", Function::Balanced, &[Strings]),
+    ("ordinal(w)", Function::Ordinal, &[Symbols]),
+    ("disjoint(l, r, row)", Function::Disjoint, &[Vertices, Vertices, Vertices, Optional]),
+    ("noncollinear(x, y)", Function::Noncollinear, &[Vertices, Vertices]),
+    ("polygon(x, y)", Function::Polygon, &[Vertices, Vertices]),
+    ("convex(x, y)", Function::Convex, &[Vertices, Vertices]),
+    ("clockwise(x, y)", Function::Clockwise, &[Vertices, Vertices]),
+    ("counterclockwise(x, y)", Function::Counterclockwise, &[Vertices, Vertices]),
 ];
 
 fn name_of(usage: &str) -> &str {
@@ -54,7 +71,7 @@ fn name_of(usage: &str) -> &str {
 impl Parser<'_> {
     /// The rest of a call, after its `(`.
     pub(super) fn call(&mut self, name: &str, start: Span) -> Result<Expr> {
-        let Some(&(usage, function, parameters)) =
+        let Some(&(mut usage, mut function, mut parameters)) =
             FUNCTIONS.iter().find(|(usage, ..)| name_of(usage) == name)
         else {
             let names = FUNCTIONS.map(|(usage, ..)| name_of(usage));
@@ -67,9 +84,17 @@ impl Parser<'_> {
         };
         let mut arguments = vec![self.expression()?];
         let mut domain = None;
+        if function == Function::Connected
+            && arguments[0].cell_depth() == 2
+            && self.has_rows(&arguments[0])
+        {
+            (usage, function, parameters) = ("connected(A, d)", Function::Region, &[Grid]);
+        }
         while self.eat(",") {
             match function {
-                Function::Count if domain.is_none() => domain = Some(self.domain_or_value()?),
+                Function::Count | Function::Region if domain.is_none() => {
+                    domain = Some(self.domain_or_value()?)
+                }
                 Function::Walk => arguments.push(self.place()?),
                 _ => arguments.push(self.expression()?),
             }
@@ -78,9 +103,33 @@ impl Parser<'_> {
         let span = self.since(&start);
 
         let takes_more = matches!(parameters.last(), Some(More));
-        if !takes_more && arguments.len() != parameters.len() {
+        let fits = match parameters {
+            [.., More] => true,
+            [given @ .., Optional] => (given.len() - 1..=given.len()).contains(&arguments.len()),
+            _ => arguments.len() == parameters.len(),
+        };
+        if !fits || (function == Function::Region && domain.is_none()) {
             return Err(Mistake::new(&span, format!("wrong number of arguments to `{name}`"))
                 .help(format!("write `{usage}`")));
+        }
+        let is_one_number = arguments.len() == 1 && arguments[0].ty.depth == 0;
+        match function {
+            Function::Count if arguments[0].ty.base == Base::Truth && domain.is_none() => {
+                let (list, counted) = self.counted(arguments.remove(0))?;
+                let node = Node::Call(function, vec![list], Some(counted.into()));
+                return self.node(node, span, Type { base: Base::Integer, depth: 0 });
+            }
+            Function::Sum | Function::Min | Function::Max if is_one_number => {
+                arguments = arguments.into_iter().map(with_each_length).collect();
+                // Their total length is the number of their cells.
+                if let (Function::Sum, Some(lists)) =
+                    (function, arguments[0].as_call(Function::Lengths))
+                {
+                    (function, parameters, arguments) = (Function::Count, &[Cells], lists.to_vec());
+                }
+            }
+            Function::Gcd if arguments.len() == 1 => function = Function::CommonDivisor,
+            _ => {}
         }
         for (position, argument) in arguments.iter().enumerate() {
             self.check_argument(
@@ -98,6 +147,7 @@ impl Parser<'_> {
                     self.check_comparable(&arguments[0], other.ty.base, &other.span)
                 })?;
             }
+            (Function::Ordinal, _) => arguments.extend(self.listed_symbols(&arguments[0])?),
             (Function::Permutation, _) => {
                 domain = Some(self.declared_domain(&arguments[0], |_| true)?)
             }
@@ -108,6 +158,33 @@ impl Parser<'_> {
         }
         let ty = result(function, &arguments);
         self.node(Node::Call(function, arguments, domain.map(Box::new)), span, ty)
+    }
+
+    /// Whether it is a name that was declared with a length.
+    fn has_rows(&self, list: &Expr) -> bool {
+        list.as_variable().is_some_and(|var| self.syntax.variables[var].rank > 0)
+    }
+
+    /// The words of a name's domain as they are listed, or the characters of its class in order.
+    fn listed_symbols(&self, value: &Expr) -> Result<Vec<Expr>> {
+        const MOST: u64 = 1000;
+        let mut symbols: Vec<i64> = Vec::new();
+        for Field { domain, .. } in self.models(value) {
+            let set = domain.constant().filter(|set| set.size() <= MOST).ok_or_else(|| {
+                Mistake::new(
+                    &value.span,
+                    format!("`ordinal` takes a fixed domain of at most {MOST} words"),
+                )
+            })?;
+            let in_order = || (0..set.size()).map(|position| set.nth(position)).collect();
+            let mut listed =
+                self.word_orders.get(&domain.span.start).cloned().unwrap_or_else(in_order);
+            listed.retain(|symbol| !symbols.contains(symbol));
+            symbols.extend(listed);
+        }
+        let ty = Type { base: Base::Symbol, depth: 0 };
+        let spelled = |symbol| Expr { node: Node::Symbol(symbol), span: value.span.clone(), ty };
+        Ok(symbols.into_iter().map(spelled).collect())
     }
 
     /// A value, or `(row, column)`.
@@ -134,15 +211,18 @@ impl Parser<'_> {
 
     fn check_argument(&self, argument: &Expr, parameter: Parameter, first: &Expr) -> Result<()> {
         let Type { base, depth } = argument.ty;
-        let cell_depth = depth + usize::from(base == Base::String);
+        let cell_depth = argument.cell_depth();
         let (fits, wanted) = match parameter {
             Place if argument.as_call(Function::Position).is_some() => return Ok(()),
             Cell | Place if cell_depth == 0 => {
                 return self.check_comparable(first, base, &argument.span);
             }
             Cell | Place => (false, "the value of one cell"),
-            Cells | More => (base != Base::Truth, "numbers or text"),
+            Cells | More | Optional => (base != Base::Truth, "numbers or text"),
             Numbers => (base.is_number(), "numbers"),
+            Integers => (base == Base::Integer, "integers"),
+            Strings => (base == Base::String, "a string"),
+            Symbols => (base == Base::Symbol, "words or single characters"),
             List => (cell_depth > 0 && base != Base::Truth, "a list"),
             Grid => (cell_depth == 2 && base != Base::Truth, "a grid"),
             Vertices => (base == Base::Integer && depth == 1, "a list of integers"),
@@ -181,6 +261,9 @@ impl Parser<'_> {
         let outermost = self.syntax.repeats_over(var, self.block).last();
         let varies =
             |bound: &Expr| outermost.is_some_and(|repeat| bound.varies_in(&self.syntax, repeat));
+        if field.among.is_some() || field.domain.any(&|part| part.as_state().is_some()) {
+            return Err(Mistake::new(&list.span, "this name's domain must be a plain range"));
+        }
         if field
             .domain
             .ranges()
@@ -220,8 +303,11 @@ fn result(function: Function, arguments: &[Expr]) -> Type {
         _ if has_decimal => Base::Decimal,
         base => base,
     };
+    let deepest = arguments.iter().map(|argument| argument.ty.depth).max().unwrap_or(0);
     let (base, depth) = match function {
-        Function::Len | Function::Count => (Base::Integer, 0),
+        Function::Len | Function::Count | Function::CommonDivisor => (Base::Integer, 0),
+        Function::Gcd | Function::Ordinal => (Base::Integer, deepest),
+        Function::Prime | Function::Balanced => (Base::Truth, deepest),
         Function::Sum | Function::Min | Function::Max => (cell, 0),
         Function::Abs => return arguments[0].ty,
         Function::Index => (Base::Integer, 1),

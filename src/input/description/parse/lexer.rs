@@ -9,9 +9,9 @@ pub const KEYWORDS: [&str; 10] =
     ["in", "repeat", "as", "until", "eof", "where", "blank", "decimals", "and", "or"];
 
 /// Longer marks come before those that they start with.
-const MARKS: [&str; 22] = [
+const MARKS: [&str; 23] = [
     "..", "!=", "<=", ">=", "=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{",
-    "}", ",", ":", "|",
+    "}", ",", ":", "|", "&",
 ];
 
 /// What people paste from statements or bring from other languages, and how to write it here.
@@ -65,6 +65,11 @@ pub fn lex(source: &str) -> Result<Vec<TokenLine<'_>>> {
         start += text.len() + 1;
     }
     Ok(lines)
+}
+
+pub fn grouped_digits(span: &Span) -> Mistake {
+    Mistake::new(span, "this comma splits a number in two")
+        .help("write numbers without commas: `100000` or `1e5`")
 }
 
 struct Lexer<'a> {
@@ -211,7 +216,10 @@ impl<'a> Lexer<'a> {
             (follows && lexer.eat(mark))
                 .then(|| lexer.take_while(digit).parse().unwrap_or(u32::MAX))
         };
-        self.take_while(digit);
+        let is_group = self.source[..from].strip_suffix(',').is_some_and(|it| it.ends_with(digit));
+        if let (true, [b'0', _, _]) = (is_group, self.take_while(digit).as_bytes()) {
+            return Err(grouped_digits(&(from - 1..self.at)));
+        }
         digits_after(self, ".");
         let written = &self.source[from..self.at];
         let (up, down) = (digits_after(self, "e"), digits_after(self, "e-"));

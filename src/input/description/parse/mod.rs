@@ -1,15 +1,20 @@
 //! Turns source text into a checked syntax tree, in one pass from top to bottom.
 
 mod bounds;
+mod domains;
 mod expression;
 mod forms;
 mod functions;
 mod lexer;
+mod lines;
 mod names;
+mod readings;
+mod state;
 
+use foldhash::HashMap;
 use lexer::Token;
 
-use super::{BlockId, Mistake, Span, Syntax, TOP, VarId};
+use super::{BlockId, Expr, Field, Mistake, Span, Syntax, TOP, VarId};
 
 type Result<T> = std::result::Result<T, Mistake>;
 
@@ -34,9 +39,12 @@ pub fn parse(origin: &str, source: &str) -> Result<Syntax> {
         line: 0,
         at: 0,
         block: TOP,
-        round_names: Vec::new(),
+        locals: Vec::new(),
         alternative: None,
-        fields: 0,
+        is_across: false,
+        fields: Vec::new(),
+        models: Vec::new(),
+        word_orders: HashMap::default(),
         nesting: 0,
     };
     parser.description()?;
@@ -53,11 +61,24 @@ struct Parser<'a> {
     /// The next token of the line.
     at: usize,
     block: BlockId,
-    /// The `as` names of the open repeats.
-    round_names: Vec<(&'a str, BlockId)>,
+    locals: Vec<Local<'a>>,
     alternative: Option<Alternative>,
-    fields: usize,
+    /// Whether an open repeat keeps its rounds on one line.
+    is_across: bool,
+    /// All so far, by `Field::id`.
+    fields: Vec<Field>,
+    /// By state: the fields whose text a set may hold.
+    models: Vec<Vec<usize>>,
+    /// The words of each domain as they are listed, by where it starts.
+    word_orders: HashMap<usize, Vec<i64>>,
     nesting: usize,
+}
+
+/// A name from `as` or `let`, which lasts to the end of its block.
+struct Local<'a> {
+    name: &'a str,
+    block: BlockId,
+    meaning: Expr,
 }
 
 /// The `|` line being parsed.
@@ -95,6 +116,13 @@ impl<'a> Parser<'a> {
         found
     }
 
+    /// Takes a word that is a keyword only here. Elsewhere it is free as a name.
+    fn eat_word(&mut self, word: &str) -> bool {
+        let found = *self.peek() == Token::Name(word);
+        self.at += usize::from(found);
+        found
+    }
+
     fn expect(&mut self, mark: &str) -> Result<()> {
         if self.eat(mark) { Ok(()) } else { Err(self.unexpected(&format!("`{mark}`"))) }
     }
@@ -118,7 +146,8 @@ impl<'a> Parser<'a> {
             (Some((Token::Mark(","), _)), Token::Number(_)) => {
                 mistake.help("write numbers without commas: `100000` or `1e5`")
             }
-            (_, Token::Name(name)) => mistake.suggest(name, lexer::KEYWORDS),
+            (_, Token::Name(name)) => mistake
+                .suggest(name, lexer::KEYWORDS.into_iter().chain(["then", "across", "digits"])),
             _ => mistake,
         }
     }

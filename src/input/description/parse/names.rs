@@ -4,6 +4,10 @@ use super::lexer::Token;
 use super::{MAX_NAMES, Parser, Result};
 use crate::input::description::*;
 
+pub fn too_many(span: &Span) -> Mistake {
+    Mistake::new(span, format!("a description may have at most {MAX_NAMES} names"))
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn add_variable(
         &mut self,
@@ -14,10 +18,7 @@ impl<'a> Parser<'a> {
     ) -> Result<VarId> {
         let var = self.syntax.variables.len();
         if var == MAX_NAMES {
-            return Err(Mistake::new(
-                &span,
-                format!("a description may have at most {MAX_NAMES} names"),
-            ));
+            return Err(too_many(&span));
         }
         let (name, block, range) = (name.to_owned(), self.block, Interval::EMPTY);
         self.syntax.variables.push(Variable {
@@ -28,10 +29,19 @@ impl<'a> Parser<'a> {
             rank,
             sparse: false,
             wide: false,
+            is_prime: false,
             range,
         });
         self.syntax.blocks[block].variables.push(var);
         Ok(var)
+    }
+
+    pub(super) fn local(&self, name: &str) -> Option<&Expr> {
+        self.locals.iter().find(|local| local.name == name).map(|local| &local.meaning)
+    }
+
+    pub(super) fn is_declared(&self, name: &str) -> bool {
+        self.local(name).is_some() || !self.named(name).is_empty()
     }
 
     fn named(&self, name: &str) -> Vec<VarId> {
@@ -48,8 +58,7 @@ impl<'a> Parser<'a> {
     }
 
     fn check_unused(&self, name: &str, span: &Span) -> Result<()> {
-        let is_round = self.round_names.iter().any(|(round, _)| *round == name);
-        if is_round
+        if self.local(name).is_some()
             || self.named(name).into_iter().any(|var| !self.belongs_to_another_alternative(var))
         {
             return Err(Mistake::new(span, format!("`{name}` is already declared"))
@@ -96,11 +105,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn resolve(&self, name: &str, span: Span) -> Result<Expr> {
-        if let Some((_, block)) = self.round_names.iter().find(|(round, _)| *round == name) {
-            return Ok(Expr {
-                node: Node::Round(*block),
-                span,
-                ty: Type { base: Base::Integer, depth: 0 },
+        if let Some(meaning) = self.local(name) {
+            return Ok(match meaning.as_state() {
+                Some(state) => self.state_value(state, span),
+                None => Expr { span, ..meaning.clone() },
             });
         }
         let mut visible = self.named(name);
@@ -136,7 +144,7 @@ impl<'a> Parser<'a> {
     fn unknown(&self, name: &str, span: &Span) -> Mistake {
         let known = self.syntax.variables.iter().map(|variable| variable.name.as_str());
         let known = known
-            .chain(self.round_names.iter().map(|(round, _)| *round))
+            .chain(self.locals.iter().map(|local| local.name))
             .filter(|known| ![name, ""].contains(known));
         Mistake::new(span, format!("`{name}` has not been read at this point"))
             .suggest(name, known)

@@ -4,6 +4,7 @@ use foldhash::{HashSet, HashSetExt};
 
 use super::canvas::{Layout, make_distinct};
 use super::lists::is_total_of;
+use super::places::{balance, has_only_brackets};
 use super::{Builder, Drawn, Round, allowed, narrowed};
 use crate::input::description::*;
 use crate::input::generate::outlook::Place;
@@ -35,8 +36,14 @@ impl<'a> Builder<'a, '_> {
                 narrowed(self.case.scope(round.block), field, &self.plan.fields[field.id], |_| {
                     true
                 })?;
-            let lens =
-                self.lens(field, values, if rules.distinct && !has_strings { len } else { 1 })?;
+            let is_apart = (rules.distinct && !has_strings) || !rules.tuple.is_empty();
+            let lens = match &self.plan.fields[field.id].among {
+                Some(among) if among.ty.base != Base::String => {
+                    self.members(round.block, among, &values)?
+                }
+                _ if rules.balanced => Lens::narrow(values.narrow()),
+                _ => self.lens(field, values, if is_apart { len } else { 1 })?,
+            };
             self.known[var] = if lens.is_plain() {
                 Interval::new(lens.set.low.into(), lens.set.high.into())
             } else {
@@ -56,11 +63,21 @@ impl<'a> Builder<'a, '_> {
                 &round.shares,
                 round.retries,
             )?;
+            let mut rest = &mut members[..];
+            for &length in rows.iter().filter(|_| rules.balanced) {
+                balance(rest.split_off_mut(..length).unwrap_or_default(), &lens.set);
+            }
             if is_grid && ((has_strings && rules.distinct) || rules.order.is_some()) {
                 members = self.arrange_rows(round, field, &lens.set, &members, &mut rows)?;
             }
             self.append(var, &lens, &members);
             self.end_rows(field, start, &rows);
+            if lens.is_plain() {
+                self.fit_places(round.block, var, &lens.set, start);
+                for rule in &rules.likenesses {
+                    self.liken(round.block, var, &lens.set, rule);
+                }
+            }
             self.repair(round.block, field, &lens, start)?;
         } else {
             self.end_rows(field, start, &rows);
@@ -90,7 +107,7 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn append(&mut self, var: VarId, lens: &Lens, members: &[i64]) {
         self.used += members.len() as u64;
-        if !self.syntax.variables[var].wide {
+        if !self.syntax.variables[var].wide && lens.is_plain() {
             return self.case.columns[var].cells.extend_from_slice(members);
         }
         members.iter().for_each(|&member| self.case.push(var, lens.number(member)));
@@ -128,6 +145,17 @@ impl<'a> Builder<'a, '_> {
                 Interval::new(0, share.high / rows.max(1) as i128)
             });
         }
+        let measures = |part: &Expr| is_total_of(part, Function::Lengths, field.var);
+        for (total, share) in round.shares.iter().filter(|(total, _)| total.any(&measures)) {
+            range = range.shave(|part| {
+                let assumed = self.lengths_in(round.block, total, field.var, part);
+                let estimator = Estimator {
+                    assumed: &assumed,
+                    ..Estimator::new(self.syntax, &self.known, round.block)
+                };
+                !estimator.of(total).meet(*share).is_empty()
+            });
+        }
         if range.is_empty() {
             return Err(refusal());
         }
@@ -138,12 +166,37 @@ impl<'a> Builder<'a, '_> {
             .count();
         let fits = range.low as u64 + self.spare(round, place) / (rivals * rows).max(1) as u64;
         let cap = self.scale.cap(Axis::Length(field.var));
-        Ok((
-            self.apart(true, |builder| {
-                (0..rows).map(|_| builder.length(range, cap, fits, None, round.retries)).collect()
-            }),
-            true,
-        ))
+        let is_even = self.plan.lists[field.var].balanced
+            && field.domain.constant().is_some_and(|class| has_only_brackets(&class));
+        let length =
+            |builder: &mut Self| match builder.length(range, cap, fits, None, round.retries) {
+                odd if is_even && odd % 2 == 1 && odd as i128 > range.low => odd - 1,
+                odd if is_even && odd % 2 == 1 && (odd as i128) < range.high => odd + 1,
+                length => length,
+            };
+        Ok((self.apart(true, |builder| (0..rows).map(|_| length(builder)).collect()), true))
+    }
+
+    /// The `len` calls in a total over rounds: that of `var` as assumed, and those before it as drawn.
+    fn lengths_in(
+        &self,
+        block: BlockId,
+        total: &Expr,
+        var: VarId,
+        assumed: Interval,
+    ) -> Vec<(Span, Interval)> {
+        match total.as_call(Function::Lengths).and_then(|list| list[0].as_variable()) {
+            Some(own) if own == var => vec![(total.span.clone(), assumed)],
+            Some(earlier) if earlier < var => {
+                let drawn = self.case.scope(block).number(total).ok();
+                drawn.map(|drawn| (total.span.clone(), Interval::of(&drawn))).into_iter().collect()
+            }
+            _ => total
+                .operands()
+                .into_iter()
+                .flat_map(|part| self.lengths_in(block, part, var, assumed))
+                .collect(),
+        }
     }
 
     /// Makes the rows of a grid distinct strings, or sorts them, as its rules ask.
@@ -212,7 +265,7 @@ impl<'a> Builder<'a, '_> {
                     cells[cell] = cells[other];
                 }
             }
-            if !self.syntax.variables[var].wide && field.lengths.len() == 1 {
+            if !self.syntax.variables[var].wide && lens.is_plain() && field.lengths.len() == 1 {
                 if rules.distinct {
                     make_distinct(&mut cells[start..], &lens.set);
                 }

@@ -73,6 +73,10 @@ impl Canvas {
         self.fixed.get(cell) == Some(&true)
     }
 
+    pub fn fixed_cells(&self) -> Vec<bool> {
+        (0..self.cells.len()).map(|cell| self.is_fixed(cell)).collect()
+    }
+
     /// The cell that must equal this one.
     fn twin(&self, cell: usize) -> usize {
         let side = self.layout.columns;
@@ -196,6 +200,40 @@ impl Canvas {
                 *cell = value;
             }
         }
+    }
+
+    /// Joins the cells of one kind. It only swaps cells, so every count stays as it is.
+    pub fn gather(&mut self, entropy: &mut Entropy, kind: &Set, pinned: &[bool]) {
+        let own: Vec<usize> =
+            (0..self.cells.len()).filter(|&cell| kind.contains(self.cells[cell])).collect();
+        let any = own.get(entropy.below(own.len()));
+        let Some(&seed) = own.iter().find(|&&cell| pinned[cell]).or(any) else { return };
+        let (mut is_seen, mut is_inside) =
+            (vec![false; self.cells.len()], vec![false; self.cells.len()]);
+        // What is joined already comes first. A gap is crossed at a random place on the shore.
+        let (mut joined, mut shore, mut filled) = (vec![seed], Vec::new(), Vec::new());
+        is_seen[seed] = true;
+        entropy.bulk(own.len(), |entropy| {
+            for _ in 0..own.len() {
+                let cross =
+                    || (!shore.is_empty()).then(|| shore.swap_remove(entropy.below(shore.len())));
+                let Some(cell) = joined.pop().or_else(cross) else { break };
+                is_inside[cell] = true;
+                filled.extend((!kind.contains(self.cells[cell])).then_some(cell));
+                for next in neighbours(cell, self.layout.columns, self.cells.len()) {
+                    match (
+                        std::mem::replace(&mut is_seen[next], true),
+                        kind.contains(self.cells[next]),
+                    ) {
+                        (false, true) => joined.push(next),
+                        (false, false) if !pinned[next] => shore.push(next),
+                        _ => {}
+                    }
+                }
+            }
+        });
+        let strays = own.into_iter().filter(|&cell| !is_inside[cell] && !pinned[cell]);
+        strays.zip(filled).for_each(|(stray, gap)| self.cells.swap(stray, gap));
     }
 
     /// Opens as few walls as will join two cells.

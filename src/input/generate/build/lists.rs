@@ -1,6 +1,7 @@
 //! Draws the cells of a row, a grid or a column: a shape first, then the rules on top of it.
 
 use super::canvas::{Canvas, Layout, make_distinct};
+use super::places::make_prime;
 use super::{Builder, Drawn};
 use crate::input::case::ABSENT;
 use crate::input::description::*;
@@ -63,12 +64,16 @@ impl Builder<'_, '_> {
         if distinct {
             make_distinct(&mut canvas.cells, set);
         }
+        if variable.is_prime && lens.is_plain() {
+            make_prime(&mut canvas.cells, set, distinct);
+        }
         if rules.symmetric {
             canvas.mirror();
         }
         if lens.is_plain() {
             self.pin(&mut canvas, rules, block, set)?;
         }
+        let pinned = rules.region.as_ref().map(|_| canvas.fixed_cells());
         for (counted, range) in &counts {
             let (shaped, is_mark) = (self.is_shaped(), ground.intersect(counted).is_empty());
             canvas.meet_count(
@@ -83,6 +88,10 @@ impl Builder<'_, '_> {
         self.pass_over(layout.len())?;
         if sum != Interval::ALL && lens.is_plain() {
             canvas.meet_sum(self.entropy, set, sum, distinct);
+        }
+        if let (Some(kind), Some(pinned)) = (&rules.region, pinned.filter(|_| lens.is_plain())) {
+            let kind = self.case.scope(block).values(kind).map_err(|_| kind.span.clone())?;
+            canvas.gather(self.entropy, &kind.narrow(), &pinned);
         }
         if let Some(walk) = &rules.walk {
             self.connect(&mut canvas, walk, block, &ground);

@@ -3,16 +3,22 @@
 mod arrays;
 mod canvas;
 mod caps;
+mod corridor;
+mod figures;
 mod lists;
+mod members;
 mod memo;
+mod places;
 mod repeats;
 mod script;
 mod singles;
 mod sizes;
 mod tables;
 
-pub use canvas::Layout;
+pub use canvas::{Layout, make_distinct};
+use corridor::Corridor;
 pub use memo::Memos;
+pub use places::has_only_brackets;
 use script::Script;
 
 use super::outlook::{Outlook, Place};
@@ -61,7 +67,12 @@ struct Round<'a> {
     shares: Vec<(&'a Expr, Interval)>,
     table: tables::Table,
     script: Option<Script>,
+    corridors: Vec<Corridor>,
+    /// Which members these rounds prefer to take from a list or a set.
+    taking: Option<usize>,
     index: usize,
+    /// How many rounds follow.
+    later: usize,
     /// How often this round, its line or its field has failed.
     retries: usize,
     /// The range of the first size, with the room and shares that it was worked out for.
@@ -76,7 +87,10 @@ impl<'a> Round<'a> {
             shares: Vec::new(),
             table,
             script: None,
+            corridors: Vec::new(),
+            taking: None,
             index: 0,
+            later: 0,
             retries: 0,
             memo: None,
         }
@@ -157,6 +171,9 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
                 Form::Repeat(body) => {
                     self.apart(round.index == 0, |builder| builder.repeat(round, position, *body))?
                 }
+                Form::Update(update) => {
+                    self.case.update(block, update).map_err(|_| update.span.clone())?
+                }
                 Form::Where(_) => {
                     let checks = plan.blocks[block].checks.iter().filter(|(at, _)| *at == position);
                     self.check(block, checks.map(|(_, check)| check))?;
@@ -211,13 +228,19 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         };
         self.retry(round, if line.len() > 1 { 6 } else { 1 }, fields, |case| {
             line.iter().for_each(|field| case.retract(field.var))
-        })
+        })?;
+        self.case.close_line(round.block, line).map_err(Span::clone)
     }
 
     fn field(&mut self, round: &mut Round<'a>, field: &'a Field, place: Option<Place>) -> Drawn {
-        let filters = &self.plan.fields[field.id].filters;
+        let FieldPlan { filters, among, .. } = &self.plan.fields[field.id];
+        let among = among
+            .as_ref()
+            .filter(|among| field.lengths.len() == usize::from(among.ty.base == Base::String));
         let draw = |builder: &mut Self, round: &mut Round<'a>| {
-            if field.lengths.is_empty() {
+            if let Some(among) = among {
+                builder.member(round, field, among)
+            } else if field.lengths.is_empty() {
                 builder.single(round, field, place)
             } else {
                 builder.array(round, field, place)
@@ -247,6 +270,14 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         let taken = scripted
             .or(proposed.and_then(|taken| taken.as_int()).map(|taken| taken as usize))
             .unwrap_or_else(|| self.entropy.below(choice.alternatives.len()));
+        // Where state must reach a goal, there may be only one way on, so retries take each in turn.
+        let is_steered = round.retries >= 2 && !round.corridors.is_empty();
+        let (first, count) =
+            (if is_steered { round.retries } else { taken }, choice.alternatives.len());
+        let mut in_turn = (first..first + count).map(|taken| taken % count);
+        let taken = in_turn
+            .find(|&taken| self.is_open(round.block, &choice.alternatives[taken]))
+            .unwrap_or(taken);
         self.case.take_alternative(choice, taken);
         self.line(round, &choice.alternatives[taken], None)
     }
@@ -295,7 +326,7 @@ pub fn narrowed(
     plan: &FieldPlan,
     is_known: impl Fn(&Expr) -> bool,
 ) -> Drawn<Values> {
-    let mut values = scope.values(&field.domain).map_err(|_| field.domain.span.clone())?;
+    let mut values = scope.values_of(field).map_err(|_| field.domain.span.clone())?;
     for limit in plan.limits.iter().filter(|limit| is_known(&limit.bound)) {
         let bound = scope.number(&limit.bound).map_err(|_| limit.bound.span.clone())?;
         values =

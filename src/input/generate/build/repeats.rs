@@ -50,11 +50,14 @@ impl<'a> Builder<'a, '_> {
 
         self.case.begin_repeat(body);
         let script = self.apart(outer.index == 0, |builder| builder.script(body, count));
-        let script = script.filter(|_| outer.retries == 0);
+        let plan = &self.plan.blocks[body];
+        let script = script
+            .filter(|_| outer.retries == 0 && plan.points.is_none() && plan.intervals.is_none());
         let table = self.table(body, count, outer.retries)?;
         if script.is_some() || !self.append_whole(body, count, &table, &balances) {
+            let corridors = self.corridors(body, count);
             self.rounds(
-                Round { script, ..Round::new(body, 0, table) },
+                Round { script, corridors, ..Round::new(body, 0, table) },
                 count,
                 (spare, least),
                 &mut balances,
@@ -147,7 +150,7 @@ impl<'a> Builder<'a, '_> {
             && block
                 .forms
                 .iter()
-                .all(|form| matches!(form, Form::Line(line) if line.iter().all(is_settled)))
+                .all(|form| matches!(form, Form::Line(line) if !line.has_clauses() && line.iter().all(is_settled)))
             && plan.distinct.iter().all(|tuple| tuple.len() == 1 || table.has_distinct_edges);
         if !is_plain {
             return false;
@@ -185,7 +188,7 @@ impl<'a> Builder<'a, '_> {
         for index in 0..count {
             let (later, start) = (count - 1 - index, self.used);
             let takes_rest = largest.unwrap_or(count - 1) == index;
-            round.index = index;
+            (round.index, round.later) = (index, later);
             round.ceiling =
                 if takes_rest { end.saturating_sub(later as u64 * even) } else { start + even };
             let build = |builder: &mut Self, round: &mut Round<'a>| {
@@ -195,6 +198,7 @@ impl<'a> Builder<'a, '_> {
                 }));
                 builder.case.add_rounds(body, 1);
                 builder.forms(round)?;
+                builder.check_corridors(round)?;
                 builder.close_round(body, later, balances, &mut seen)
             };
             self.retry(&mut round, tries, build, |case| case.retract_round(body))?;

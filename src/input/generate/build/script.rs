@@ -122,7 +122,8 @@ impl Builder<'_, '_> {
         let rules = &self.plan.lists[field.var];
         let is_bound =
             rules.distinct || rules.order.is_some() || rules.parents || !rules.totals.is_empty();
-        !is_bound && !self.syntax.variables[field.var].wide && !self.plan.roles[field.var].is_size()
+        let Variable { wide, is_prime, .. } = self.syntax.variables[field.var];
+        !is_bound && !rules.balanced && !wide && !is_prime && !self.plan.roles[field.var].is_size()
     }
 
     fn recall(&mut self, block: &Block, count: usize) -> Option<Recall> {
@@ -234,7 +235,7 @@ impl Builder<'_, '_> {
             Form::Choice(choice) => {
                 gives(&choice.alternatives[self.case.columns[choice.taken].cells[round] as usize])
             }
-            Form::Repeat(_) | Form::Where(_) => false,
+            Form::Repeat(_) | Form::Where(_) | Form::Update(_) => false,
         });
         recall.given.extend(has_given.then_some(round));
     }

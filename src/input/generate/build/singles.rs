@@ -1,7 +1,7 @@
 //! Draws a field that holds one value.
 
 use super::{Builder, Drawn, Round, narrowed};
-use crate::input::case::ABSENT;
+use crate::input::case::{ABSENT, Member};
 use crate::input::description::*;
 use crate::input::generate::Aim;
 use crate::input::generate::outlook::Place;
@@ -17,6 +17,9 @@ impl<'a> Builder<'a, '_> {
     ) -> Drawn {
         let plan = &self.plan.fields[field.id];
         let values = narrowed(self.case.scope(round.block), field, plan, |_| true)?;
+        let values = self.paced(round, field, values);
+        let taken = plan.outside.map(|state| self.case.memory.set(state));
+        let wanted = taken.map_or(1, |taken| taken.members().len() + 1);
         let scripted = match (&mut round.script, &values) {
             (Some(script), Values::Narrow(set)) if round.retries == 0 && !set.is_empty() => {
                 self.scripted_value(script, field, set, round.index).map(Number::Int)
@@ -25,13 +28,18 @@ impl<'a> Builder<'a, '_> {
         };
         let proposed = scripted
             .or_else(|| round.table.proposal(field.var, round.index))
-            .filter(|number| round.retries == 0 && values.contains(number));
+            .filter(|number| round.retries == 0 && values.contains(number))
+            .filter(|number| {
+                let has =
+                    |state| self.case.memory.set(state).contains(&Member::Cell(number.clone()));
+                !plan.outside.is_some_and(has)
+            });
         if let Some(number) = proposed {
             self.push(field.var, number);
             return Ok(());
         }
-        let mut lens = self.lens(field, values, 1)?;
-        let member = if self.plan.roles[field.var].is_size() && lens.is_plain() {
+        let mut lens = self.lens(field, values, wanted)?;
+        let mut member = if self.plan.roles[field.var].is_size() && lens.is_plain() {
             self.size(round, field, place, &lens.set)?
         } else {
             let has_share = || round.shares.iter().any(|(total, _)| total.mentions(field.var));
@@ -43,13 +51,20 @@ impl<'a> Builder<'a, '_> {
             }
             self.value(round, field, &lens.set)
         };
+        if self.syntax.variables[field.var].is_prime && lens.is_plain() {
+            member = lens.set.prime_near(member).unwrap_or(member);
+        }
+        if let Some(state) = plan.outside.filter(|_| lens.is_plain()) {
+            member = self.absent(state, &lens.set, member).ok_or_else(|| self.blame(field))?;
+        }
         self.push(field.var, lens.number(member));
 
         // A rare condition such as `x % 100 = 0` is met sooner by stepping than by drawing again.
         if round.retries >= 3
             && plan.filters.iter().all(|filter| {
                 !filter.any(&|part| {
-                    matches!(part.node, Node::Call(..)) && part.operands()[0].ty.depth > 0
+                    matches!(&part.node, Node::Call(function, ..) if !function.is_elementwise())
+                        && part.operands()[0].ty.depth > 0
                 })
             })
         {
@@ -114,6 +129,10 @@ impl<'a> Builder<'a, '_> {
                 set.farthest()
             }
             _ if !self.is_shaped() => numbers::uniform(self.entropy, set),
+            // Conditions that many draws have missed often hold near zero.
+            _ if round.retries > 8 && round.block != TOP && round.retries % 3 == 0 => {
+                numbers::near_zero(self.entropy, set)
+            }
             _ if round.retries % 2 == 1 => numbers::uniform(self.entropy, set),
             _ if round.retries > 0 && self.entropy.one_in(2) => self.echo(field, set),
             // A few edges among a million vertices would never meet.

@@ -17,6 +17,13 @@ pub struct Table {
 }
 
 impl Table {
+    /// In place of any column that `var` has. Each round checks what it is proposed.
+    pub fn propose(&mut self, var: VarId, lens: Lens, members: Vec<i64>) {
+        self.columns.retain(|column| column.0 != var);
+        self.columns.push((var, lens, members));
+        self.is_doubtful = true;
+    }
+
     #[inline]
     pub fn column(&self, var: VarId) -> Option<(&Lens, &[i64])> {
         self.columns
@@ -65,6 +72,12 @@ impl Builder<'_, '_> {
                 )
             })?;
             table.columns.push((field.var, lens, members));
+        }
+        if let Some(rule) = &plan.blocks[body].points {
+            self.points(&mut table, rule, body, count);
+        }
+        if let Some(rule) = &plan.blocks[body].intervals {
+            self.intervals(&mut table, rule, body, count);
         }
         for form in &block.forms {
             if let Form::Choice(choice) = form {

@@ -2,11 +2,18 @@
 //!
 //! A condition that fits no rule is only checked, and what it depends on is drawn again.
 
+mod clauses;
+mod figures;
 mod graphs;
 mod needs;
 mod patterns;
 mod placement;
+mod places;
 mod roles;
+
+pub use clauses::{GentleEnd, Pace};
+pub use figures::{IntervalRule, PointRule};
+pub use places::Likeness;
 
 use super::build::Memos;
 use super::outlook::Outlook;
@@ -38,6 +45,13 @@ pub struct FieldPlan {
     pub constrains: bool,
     /// Whether its values for all rounds are drawn at once, as a list.
     pub is_column: bool,
+    /// A list or a set to draw its values from, and a set to keep them out of.
+    pub among: Option<Expr>,
+    pub outside: Option<StateId>,
+    /// Whether it may have no value at all, which is known before its line is begun.
+    pub may_rule_out_line: bool,
+    /// The state that it moves.
+    pub gentle_end: Option<(StateId, GentleEnd)>,
 }
 
 #[derive(Clone)]
@@ -52,7 +66,10 @@ pub struct BlockPlan {
     pub checks: Vec<(usize, Expr)>,
     pub round_limits: Vec<Limit>,
     pub quotas: Vec<Quota>,
+    pub paces: Vec<Pace>,
     pub graph: Option<GraphRule>,
+    pub points: Option<PointRule>,
+    pub intervals: Option<IntervalRule>,
     /// Variables whose values, taken together, differ from round to round.
     pub distinct: Vec<Vec<VarId>>,
     /// Variables inside whose cells all differ, across rounds too.
@@ -94,6 +111,14 @@ pub struct ListRules {
     pub totals: Vec<Total>,
     /// The arguments of `walk` after the grid.
     pub walk: Option<[Expr; 3]>,
+    /// The kind of cell that must be connected.
+    pub region: Option<Domain>,
+    pub balanced: bool,
+    /// Each bound is a list, with an element for each place.
+    pub limits_by_place: Vec<Limit>,
+    /// The rows, this one among them, whose cells make a different tuple at each place.
+    pub tuple: Vec<VarId>,
+    pub likenesses: Vec<Likeness>,
 }
 
 #[derive(Clone)]
@@ -155,6 +180,7 @@ impl Plan {
             memos: Memos::default(),
             ranges: syntax.variables.iter().map(|variable| variable.range).collect(),
         };
+        plan.attach_guards(syntax);
         let conditions = syntax.conditions();
         for &(block, position, condition) in &conditions {
             if !plan.place(syntax, block, condition) {
@@ -170,6 +196,7 @@ impl Plan {
                 plan.recognize(syntax, block, &need);
             }
         }
+        plan.set_paces(syntax);
         plan.assign_roles(syntax);
         plan.narrow_ranges(syntax);
         plan

@@ -4,6 +4,7 @@
 
 use super::placement::limits;
 use super::*;
+use crate::input::generate::build::has_only_brackets;
 
 /// Builds expressions that are blamed on the condition at a span.
 #[derive(Clone)]
@@ -150,6 +151,31 @@ impl Plan {
             (Function::Symmetric, [Length::Exact(rows), Length::Exact(columns)]) => {
                 needs.push(Term::of(rows).with(Op::Equal, Term::of(columns)))
             }
+            (Function::Balanced, [.., Length::Exact(length)]) => {
+                let class = syntax.only_field(var)?.domain.constant()?;
+                let is_even = Term::of(length).with(Op::Remainder, 2).with(Op::Equal, 0);
+                needs.extend(has_only_brackets(&class).then_some(is_even));
+            }
+            (Function::Disjoint, _) => {
+                let [from, to] = [0, 1].map(|end| {
+                    Some(syntax.only_field(arguments[end].as_variable()?)?.domain.ranges())
+                });
+                let (low, high) = (from?.first()?.0, to?.last()?.1);
+                let body = syntax.variables[var].block;
+                let rows =
+                    arguments.get(2).map_or(Some(1.into()), |rows| choices(syntax, block, rows))?;
+                let is_fixed = !low.varies_in(syntax, body) && !high.varies_in(syntax, body);
+                needs.extend(is_fixed.then(|| {
+                    count.clone().with(Op::AtMost, Term::width(low, high).with(Op::Multiply, rows))
+                }));
+            }
+            (
+                Function::Polygon
+                | Function::Convex
+                | Function::Clockwise
+                | Function::Counterclockwise,
+                _,
+            ) => needs.push(count.clone().with(Op::AtLeast, 3)),
             (Function::Walk, _) => {
                 needs.extend(arguments[1..3].iter().filter(|end| end.ty.depth == 0).map(|end| {
                     let only =

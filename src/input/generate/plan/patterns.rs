@@ -40,8 +40,18 @@ pub fn columns(syntax: &Syntax, block: BlockId, lists: &[Expr]) -> Option<(Vec<V
 
 impl Plan {
     pub(super) fn recognize(&mut self, syntax: &Syntax, block: BlockId, condition: &Expr) {
-        if let Node::Call(function, arguments, _) = &condition.node {
-            return self.predicate(syntax, block, *function, arguments);
+        if let Some(&var) = condition.variables().iter().max() {
+            let fields = syntax.blocks[syntax.variables[var].block].fields();
+            fields
+                .filter(|field| field.var == var)
+                .for_each(|field| self.note_membership(field, condition));
+        }
+        if condition.changes(syntax) {
+            return;
+        }
+        self.recognize_places(syntax, block, condition);
+        if let Node::Call(function, arguments, domain) = &condition.node {
+            return self.predicate(syntax, block, *function, arguments, domain.as_deref());
         }
         self.total(syntax, block, condition);
         for (side, limit) in limits(condition) {
@@ -88,6 +98,7 @@ impl Plan {
         block: BlockId,
         function: Function,
         arguments: &[Expr],
+        domain: Option<&Domain>,
     ) {
         let known_before = |var: VarId, others: &[Expr]| {
             others.iter().flat_map(Expr::variables).all(|other| other < var)
@@ -117,6 +128,18 @@ impl Plan {
                 _,
             ) if arguments[0].ty.base != Base::String => {
                 self.blocks[outermost].distinct_cells.push(var);
+            }
+            (
+                Function::Balanced,
+                Some(Subject::Array(var) | Subject::Column(var, _) | Subject::Nested(var, _)),
+                ..,
+            ) => self.lists[var].balanced = true,
+            (Function::Region, Some(Subject::Array(var)), ..) => {
+                let is_unknown = |part: &Expr| part.as_variable().is_some_and(|other| other >= var);
+                self.lists[var].region = domain.filter(|kind| !kind.any(&is_unknown)).cloned()
+            }
+            _ if function.is_on_points() || function == Function::Disjoint => {
+                self.figure(syntax, block, function, arguments)
             }
             (Function::Symmetric, Some(Subject::Array(var)), _, _) => {
                 self.lists[var].symmetric = true

@@ -28,9 +28,8 @@ pub fn goes_by_round(syntax: &Syntax, expr: &Expr, outermost: BlockId, inner: Bl
     match &expr.node {
         _ if !expr.varies_in(syntax, outermost) => expr.ty.depth == 0,
         Node::Variable(var) => syntax.encloses(syntax.variables[*var].block, inner),
-        Node::Binary(..) | Node::Call(Function::Negate | Function::Abs, ..) => {
-            each(expr.operands())
-        }
+        Node::Binary(..) => each(expr.operands()),
+        Node::Call(function, ..) if function.is_elementwise() => each(expr.operands()),
         Node::In(value, domain) => {
             each(vec![value]) && !domain.any(&|bound| bound.varies_in(syntax, outermost))
         }
@@ -43,7 +42,9 @@ impl Plan {
     /// Attaches a condition of `block` to the last field that it mentions, and says whether that settles it.
     pub(super) fn place(&mut self, syntax: &Syntax, block: BlockId, condition: &Expr) -> bool {
         let variables = condition.variables();
-        let Some(&last) = variables.iter().max() else { return false };
+        let Some(&last) = variables.iter().max().filter(|_| !condition.changes(syntax)) else {
+            return false;
+        };
         let home = syntax.variables[last].block;
         let fits = match syntax.repeats_over(last, block).last() {
             Some(outermost) => goes_by_round(syntax, condition, outermost, home),
@@ -56,7 +57,7 @@ impl Plan {
             .lines()
             .filter(|line| line.iter().any(|field| field.var == last))
             .collect();
-        let declares = |line: &Line, var: &VarId| line.iter().any(|field| field.var == *var);
+        let declares = |line: &Line, var: &VarId| line.declares(*var);
         let is_known_in = |line: &Line, var: &VarId| {
             declares(line, var)
                 || !(syntax.variables[*var].sparse
@@ -88,7 +89,7 @@ impl Plan {
         true
     }
 
-    fn attach(&mut self, syntax: &Syntax, field: &Field, condition: &Expr) {
+    pub(super) fn attach(&mut self, syntax: &Syntax, field: &Field, condition: &Expr) {
         let (plan, variable) = (&mut self.fields[field.id], &syntax.variables[field.var]);
         plan.filters.push(condition.clone());
         let is_value =

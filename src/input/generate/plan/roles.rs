@@ -19,7 +19,9 @@ impl Plan {
         for (_, field) in &fields {
             if field.domain.ranges().iter().any(|(_, high)| {
                 high.as_int().is_none()
-                    && high.any(&|part| matches!(part.node, Node::Variable(_) | Node::Round(_)))
+                    && high.any(&|part| {
+                        matches!(part.node, Node::Variable(_) | Node::Round(_) | Node::State(_))
+                    })
             }) {
                 self.roles[field.var] = Role::Label;
             }
@@ -95,6 +97,7 @@ impl Plan {
             self.fields[field.id].is_column = block != TOP
                 && field.lengths.is_empty()
                 && is_fixed
+                && self.fields[field.id].among.is_none()
                 && !self.roles[field.var].is_size();
         }
         for (body, plan) in self.blocks.iter_mut().enumerate() {
@@ -115,7 +118,10 @@ impl Plan {
                     && !field.domain.any(&is_numbered)
                     && !others.any(|expr| expr.any(&is_numbered))
             };
-            plan.can_reorder = block.children.is_empty() && block.fields().all(is_movable);
+            let has_state = block.updates().next().is_some()
+                || block.lines().any(|line| !line.preconditions.is_empty());
+            plan.can_reorder =
+                block.children.is_empty() && !has_state && block.fields().all(is_movable);
             // A column meets a bound on its own sum as a list does, which keeps its shape.
             plan.quotas.retain(|quota| {
                 !quota
@@ -159,7 +165,7 @@ impl Plan {
         let form_scans = |form: &Form| match form {
             Form::Where(condition) => condition.any(&scans),
             Form::Repeat(body) => syntax.blocks[*body].rounds.as_ref().is_some_and(length_scans),
-            Form::Line(_) | Form::Choice(_) => false,
+            Form::Line(_) | Form::Choice(_) | Form::Update(_) => false,
         };
         let block = &syntax.blocks[block];
         block.fields().any(field_scans) || block.forms.iter().any(form_scans)
@@ -170,6 +176,14 @@ impl Plan {
             field.domain.mentions(var)
                 || self.fields[field.id].filters.iter().any(|filter| filter.mentions(var))
         };
-        syntax.fields().into_iter().any(|(_, field)| uses(field))
+        let feeds = |(_, Update { change, .. }): (BlockId, &Update)| match change {
+            Change::Enter { members, entry } => members.mentions(var) || entry.mentions(var),
+            Change::EnterRange { low, high, entry } => {
+                [low, high, entry].iter().any(|it| it.mentions(var))
+            }
+            Change::Become(value) => value.mentions(var),
+            Change::Empty => false,
+        };
+        syntax.fields().into_iter().any(|(_, field)| uses(field)) || syntax.updates().any(feeds)
     }
 }

@@ -6,5 +6,6 @@ pub mod lists;
 pub mod motifs;
 pub mod numbers;
 pub mod places;
+pub mod points;
 #[cfg(test)]
 mod tests;
