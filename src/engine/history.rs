@@ -35,6 +35,8 @@ pub struct History {
     /// How long its latest runs have had a core, and how long they have waited for one.
     pub on_core: Duration,
     pub queued: Duration,
+    /// The CPU time of all its runs.
+    pub worked: Duration,
     /// Whether it has run out of time on a case no larger than one that passed.
     pub hangs: bool,
     pub walls: Vec<Wall>,
@@ -82,6 +84,7 @@ impl History {
 
     /// Older runs count for less and less, as a machine's load changes.
     pub fn note_load(&mut self, outcome: &Outcome) {
+        self.worked += outcome.time;
         self.on_core = self.on_core * 7 / 8 + outcome.time;
         self.queued = self.queued * 7 / 8 + outcome.queued;
     }

@@ -1,5 +1,6 @@
 //! Puts the shrinker's candidates to the judge.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -40,6 +41,7 @@ impl Judge<'_> {
                 deadline,
                 best: None,
                 is_stopped: false,
+                worked: Duration::ZERO,
             };
             candidates.run(diligence);
             is_unfinished = candidates.is_stopped;
@@ -68,6 +70,8 @@ struct Candidates<'c, 'a> {
     deadline: Duration,
     best: Option<Finding>,
     is_stopped: bool,
+    /// The solution's CPU time on all candidates.
+    worked: Duration,
 }
 
 impl Candidates<'_, '_> {
@@ -114,15 +118,35 @@ impl Candidates<'_, '_> {
         };
         let patience = Patience { least, most, time: Duration::from_millis(milliseconds) };
         let clock = self.judge.engine.clock;
-        let mut attempt = |case: &Case| self.attempt(Input::parsed(case.clone(), generator));
+        // A busy machine should give the same result, so early waiting counts for little.
+        let (excused, mut smallest, mut since_gain) = (Cell::new(Duration::ZERO), size, 0);
+        let mut attempt = |case: &Case| {
+            let (began, worked) = (clock.now(), self.work());
+            let result = self.attempt(Input::parsed(case.clone(), generator));
+            if result == Attempt::Fails && case.size() < smallest {
+                (smallest, since_gain) = (case.size(), 0);
+            }
+            since_gain += 1;
+            if since_gain <= least {
+                let waited =
+                    (clock.now() - began).saturating_sub(2 * (self.work().saturating_sub(worked)));
+                excused.update(|so_far| so_far + waited * 7 / 8);
+            }
+            result
+        };
         shrink::search_again(
             generator,
             best,
             diligence.seed,
             patience,
-            &|| clock.now(),
+            &|| clock.now() - excused.get(),
             &mut attempt,
         );
+    }
+
+    /// The CPU time of both programs so far.
+    fn work(&self) -> Duration {
+        self.worked + self.judge.engine.history().worked
     }
 
     fn draw_smaller(&mut self, seed: u64) {
@@ -150,7 +174,10 @@ impl Candidates<'_, '_> {
             return Attempt::Stop;
         }
         // A checker that fails on a candidate says nothing about the failure in hand.
-        let finding = match self.judge_candidate(&input) {
+        let judgement = self.judge_candidate(&input);
+        self.worked +=
+            judgement.iter().filter_map(Judgement::outcome).map(|run| run.time).sum::<Duration>();
+        let finding = match judgement {
             Ok(Judgement::Fails(finding)) if self.is_the_same_failure(&finding) => *finding,
             Ok(Judgement::NotJudged(_, None)) | Err(_) => return Attempt::Invalid,
             Ok(_) => return Attempt::Passes,
