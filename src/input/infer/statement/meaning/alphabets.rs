@@ -1,0 +1,126 @@
+//! Facts about which characters or values a field can have.
+
+use std::collections::BTreeSet;
+
+use super::super::pattern::pattern;
+use super::super::term::Term;
+use super::{Fact, Known, Phrase, Reader, Side};
+
+impl<'a> Reader<'a> {
+    pub(super) fn read_alphabets(&mut self) {
+        let named = pattern!(
+            r"(?<both>(?:upper|lower)(?: ?-?case)? (?:and|or|and/or) (?:upper|lower) ?-?case|대소문자|대/소문자|대, ?소문자)
+            |(?<lower>lower ?-?case|\bsmall (?:english |latin )?letter|소문자|小文字)|(?<upper>upper ?-?case|\bcapital (?:english |latin )?letter|대문자|大文字)
+            |(?<binary>binary string|zeroe?s and ones|이진 ?(?:수|문자열))|(?<digits>\bdigits?\b|숫자(?:로|와|만)|数字)"
+        );
+        let mut phrases = self.take(named);
+        let letters = self
+            .take(pattern!(r"(?<both>(?:english|latin) (?:letters|alphabet)|알파벳|영문자|英字)"));
+        let is_qualified = |phrase: &Phrase| {
+            phrases
+                .iter()
+                .any(|other| other.sentence == phrase.sentence && other.group("digits").is_none())
+        };
+        phrases.extend(Vec::from_iter(letters.into_iter().filter(|phrase| !is_qualified(phrase))));
+        phrases.extend(self.take(pattern!(
+            r"(?<from><q>) ?(?:-|~|to|through|부터|から) ?(?<to><q>)
+            |(?<listed>(?:<q>|<c>)(?:(?: ?\([^()]*\))?(?:,| |、|and|or|/|또는|혹은|이나|과|와|と|または|および|か)+(?:<q>|<c>))+|<q>)"
+        )));
+        // The story is asked only for a text that nothing else describes.
+        phrases.sort_by_key(|phrase| self.is_story(phrase.sentence));
+        let mut described = BTreeSet::new();
+        for phrase in &phrases {
+            let facts = self.alphabet_facts(phrase);
+            if facts.is_empty() && phrase.group("listed").is_some() {
+                self.untake(phrase);
+            }
+            for (name, fact) in facts {
+                if !self.is_story(phrase.sentence) {
+                    described.insert(name);
+                } else if described.contains(name) {
+                    continue;
+                }
+                self.add(phrase.sentence, fact);
+            }
+        }
+    }
+
+    fn alphabet_facts(&self, phrase: &Phrase) -> Vec<(&'a str, Fact)> {
+        let sentence = &self.sentences[phrase.sentence];
+        let terms = |group| sentence.terms(phrase.group(group).unwrap_or_default());
+        let listed = terms("listed");
+        let fact = |known: &'a Known<'a>| {
+            let name = known.field.name.clone();
+            let is_word =
+                |term: &&Term| matches!(term, Term::Text(text) if text.chars().count() > 1);
+            let fact = if !known.is_text {
+                let numbers =
+                    listed.iter().map(|term| spelling(term).parse().ok().map(Term::Number));
+                Fact::Members(name, numbers.collect::<Option<_>>()?)
+            } else if listed.iter().any(is_word) {
+                let words = listed.iter().map(|term| Term::Text(spelling(term)));
+                Some(Fact::Members(name, words.collect()))
+                    .filter(|_| listed.len() > 1 && !known.seen.is_joined)?
+            } else {
+                let characters =
+                    characters(phrase, &listed, &[terms("from"), terms("to")].concat())?;
+                let is_remote = self.is_story(phrase.sentence)
+                    && characters.is_disjoint(&known.seen.characters)
+                    && listed.is_empty();
+                Some(Fact::Characters(name, characters)).filter(|_| !is_remote)?
+            };
+            Some((known.field.name.as_str(), fact))
+        };
+        let is_choice = listed.len() > 1
+            && pattern!("or|또는|혹은|이나|または|か|いずれ|중 하나|one of")
+                .is_match(&sentence.skeleton[phrase.start..]);
+        let is_open = |known: &Known| {
+            is_choice
+                && !self.is_bounded(&known.field.term(), Side::High)
+                && !self.is_story(phrase.sentence)
+        };
+        let has_digits_only =
+            !listed.is_empty() && listed.iter().all(|term| matches!(term, Term::Number(_)));
+        let is_written_in_digits =
+            |known: &Known| known.seen.characters.iter().all(char::is_ascii_digit);
+        let fits = |known: &Known| {
+            if known.is_text {
+                !has_digits_only || is_written_in_digits(known)
+            } else {
+                is_open(known)
+            }
+        };
+        let mut fields = self.fields_of(&self.names(phrase), phrase);
+        fields.retain(|known| fits(known));
+        if fields.is_empty() {
+            fields = self.implied(phrase, |known| known.is_text && fits(known));
+        }
+        if fields.is_empty() {
+            fields = self.implied(phrase, fits);
+        }
+        fields.into_iter().filter_map(fact).collect()
+    }
+}
+
+fn spelling(term: &Term) -> String {
+    if let Term::Text(text) = term { text.clone() } else { term.to_string() }
+}
+
+fn characters(phrase: &Phrase, listed: &[&Term], ends: &[&Term]) -> Option<BTreeSet<char>> {
+    let character = |term: &&Term| spelling(term).parse::<char>().ok().filter(|c| !c.is_control());
+    if let [from, to] = ends {
+        return Some(character(from)?..=character(to)?)
+            .filter(|range| range.end().is_ascii())
+            .map(BTreeSet::from_iter);
+    }
+    let classes = [
+        ("both", 'a'..='z'),
+        ("both", 'A'..='Z'),
+        ("lower", 'a'..='z'),
+        ("upper", 'A'..='Z'),
+        ("binary", '0'..='1'),
+        ("digits", '0'..='9'),
+    ];
+    let named = classes.into_iter().filter(|(group, _)| phrase.group(group).is_some());
+    named.flat_map(|(_, range)| range.map(Some)).chain(listed.iter().map(character)).collect()
+}

@@ -1,0 +1,55 @@
+//! From what was pasted to samples, and to sentences whose formulas are parsed.
+
+mod clipboard;
+mod formula;
+mod markup;
+mod sections;
+mod sentence;
+mod tex;
+mod tokens;
+
+pub use formula::{Chain, Relation};
+pub use sentence::{Section, Sentence};
+
+use super::Sample;
+
+/// More than any real section has. It bounds the time that a reading takes.
+const MAX_SENTENCES: usize = 150;
+
+pub struct Statement {
+    /// Those of the input section, then of the constraints, then of the story.
+    pub sentences: Vec<Sentence>,
+    pub samples: Vec<Sample>,
+    pub doubts: Vec<String>,
+}
+
+impl Statement {
+    pub fn parse(pasted: &str) -> Self {
+        let text = clipboard::rejoin_scripts(&markup::to_text(pasted));
+        let sections = sections::split(&text);
+        let mut doubts = Vec::new();
+        let mut repair = clipboard::Repair::for_text(&text);
+        let mut sentences: Vec<Sentence> = Vec::new();
+        for (section, lines) in [
+            (Section::Input, &sections.input),
+            (Section::Constraints, &sections.constraints),
+            (Section::Story, &sections.story),
+        ] {
+            let mut texts = lines.iter().flat_map(|line| {
+                sentence::split(&repair.line(&tex::to_plain(line), section != Section::Story))
+            });
+            for text in texts.by_ref().take(MAX_SENTENCES) {
+                let sentence = Sentence::parse(&text, section);
+                let is_echo = |known: &Sentence| known.text == sentence.text;
+                if section != Section::Story || !sentences.iter().any(is_echo) {
+                    sentences.push(sentence);
+                }
+            }
+            if texts.next().is_some() && section != Section::Story {
+                doubts.push(format!("only {MAX_SENTENCES} sentences of a section were read"));
+            }
+        }
+        doubts.extend(repair.doubt());
+        Self { sentences, samples: sections.samples, doubts }
+    }
+}
