@@ -37,6 +37,13 @@ pub use input::description::{Description, DescriptionError};
 pub use library::{Counterexample, Failure, Problem};
 pub use problem::builtin;
 
+/// For the fuzz target: the draft for a statement, unless it is refused.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub fn draft_from_statement(statement: &str) -> Option<String> {
+    Some(input::infer::statement::read(statement, &[]).ok()?.sketch.to_string())
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/solvers.md")]

@@ -71,6 +71,17 @@ impl Term {
         }
     }
 
+    /// The last subscript of each name in it.
+    pub fn last_subscripts(&self) -> Vec<&Self> {
+        match self {
+            Self::Binary(_, left, right) => {
+                [left.last_subscripts(), right.last_subscripts()].concat()
+            }
+            Self::Call(_, arguments) => arguments.iter().flat_map(Self::last_subscripts).collect(),
+            _ => self.subscripts().last().into_iter().collect(),
+        }
+    }
+
     /// Every name in it, other than in subscripts.
     pub fn names(&self) -> Vec<&str> {
         match self {

@@ -97,7 +97,11 @@ impl Writer<'_> {
             _ => None,
         };
         let low = low.unwrap_or(Term::Number(least.min(1)));
+        let longest = known.seen.lengths.map_or(0, |(_, longest)| longest as i128);
+        let beyond_i128 =
+            (longest > 37).then(|| Term::binary("^", Term::Number(10), Term::Number(longest)));
         let high = high
+            .or(beyond_i128)
             .or_else(|| self.numbered_things(known))
             .unwrap_or(Term::Number(greatest.max(low.constant().unwrap_or(1))));
         let range = format!("{low}..{high}");
@@ -116,20 +120,17 @@ impl Writer<'_> {
 
     /// Where values seem to number vertices or the like, the count of those.
     fn numbered_things(&self, known: &Known) -> Option<Term> {
-        let passage = &known.field.passage;
-        let mut sentences =
-            self.sentences.iter().take(passage.end.0.saturating_add(1)).skip(passage.start.0);
+        let mut sentences = known.field.sentences(self.sentences).iter();
         let words = pattern!(
             "vert|node|edge|road|cit[yi]|ind[ei]|번호|정점|간선|노드|도시|도로|연결|<t> ?번|頂点"
         );
-        let is_numbering =
-            known.is_many() && sentences.any(|sentence| words.is_match(&sentence.skeleton));
+        let is_numbering = sentences.any(|sentence| words.is_match(&sentence.skeleton));
         let is_count = |name: &&String| {
             self.bounds.visible.contains(&name.as_str())
-                && self
-                    .fields
-                    .get(name)
-                    .is_some_and(|other| !other.is_many() && other.depth + 1 >= known.depth)
+                && self.fields.get(name).is_some_and(|other| {
+                    !other.is_many()
+                        && other.depth + usize::from(known.column_of.is_some()) == known.depth
+                })
         };
         known
             .seen

@@ -14,6 +14,7 @@ use crate::input::infer::sketch::{self, Part, Sketch, quoted};
 
 /// Functions of a whole list, whose conditions go where the list is complete.
 const OF_LISTS: [&str; 11] = [
+    "count",
     "distinct",
     "sorted",
     "symmetric",
@@ -23,7 +24,6 @@ const OF_LISTS: [&str; 11] = [
     "tree",
     "sum",
     "index",
-    "permutation",
     TOTAL,
 ];
 
@@ -178,6 +178,9 @@ impl<'a> Writer<'a> {
             self.facts.contains(&&Fact::Condition(Term::Call(predicate, ends)))
         };
         match condition {
+            Term::Binary("<=", left, right) => self
+                .facts
+                .contains(&&Fact::Condition(Term::Binary("=", left.clone(), right.clone()))),
             Term::Binary("!=", u, v) => ["simple", "tree"]
                 .into_iter()
                 .any(|stronger| holds(stronger, vec![(**u).clone(), (**v).clone()])),
@@ -196,7 +199,8 @@ impl<'a> Writer<'a> {
             let is_outside = if known.field.is_list() {
                 is_grid && known.column_of.is_some()
             } else {
-                known.column_of.is_some() || (is_of_lists && !has_subscript)
+                known.column_of.is_some()
+                    || (is_of_lists && !has_subscript && !condition.calls(&["count"]))
             };
             known.depth.saturating_sub(usize::from(is_outside))
         };

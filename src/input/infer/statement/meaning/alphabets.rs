@@ -7,6 +7,33 @@ use super::super::term::Term;
 use super::{Fact, Known, Phrase, Reader, Side};
 
 impl<'a> Reader<'a> {
+    /// "Exactly one `S`" and the like.
+    pub(super) fn read_occurrences(&mut self) {
+        let counted = pattern!(
+            r"(?:(?<exactly1>exactly)|at least) one (?:occurrence of |character |letter |symbol |cell with )?(?<letter1><q>)
+        |(?<letter2><q>) (?:occurs|appears|exists) (?:(?<exactly2>exactly)|at least) once"
+        );
+        for phrase in self.take(counted) {
+            let sentence = &self.sentences[phrase.sentence];
+            let letter = sentence.terms(phrase.group("letter").unwrap_or_default()).pop();
+            let is_of_rows = pattern!(r"(?:each|every) (?:<v>|row|column|line)|<q>,? and")
+                .is_match(&sentence.skeleton);
+            let texts = Vec::from_iter(self.fields.all.iter().filter(|known| known.is_text));
+            let ([known], Some(letter), false) =
+                (&texts[..], letter, is_of_rows || self.is_story(phrase.sentence))
+            else {
+                self.untake(&phrase);
+                continue;
+            };
+            let count = Term::Call("count", vec![known.field.term(), letter.clone()]);
+            let relation = if phrase.group("exactly").is_some() { "=" } else { ">=" };
+            self.add(
+                phrase.sentence,
+                Fact::Condition(Term::binary(relation, count, Term::Number(1))),
+            );
+        }
+    }
+
     pub(super) fn read_alphabets(&mut self) {
         let named = pattern!(
             r"(?<both>(?:upper|lower)(?: ?-?case)? (?:and|or|and/or) (?:upper|lower) ?-?case|대소문자|대/소문자|대, ?소문자)
@@ -23,7 +50,7 @@ impl<'a> Reader<'a> {
         };
         phrases.extend(Vec::from_iter(letters.into_iter().filter(|phrase| !is_qualified(phrase))));
         phrases.extend(self.take(pattern!(
-            r"(?<from><q>) ?(?:-|~|to|through|부터|から) ?(?<to><q>)
+            r"(?<from><q>) ?(?:-|~|to|through|부터|から|(?:, ?<q> ?)*, ?… ?,) ?(?<to><q>)
             |(?<listed>(?:<q>|<c>)(?:(?: ?\([^()]*\))?(?:,| |、|and|or|/|또는|혹은|이나|과|와|と|または|および|か)+(?:<q>|<c>))+|<q>)"
         )));
         // The story is asked only for a text that nothing else describes.
@@ -41,6 +68,29 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 self.add(phrase.sentence, fact);
+            }
+        }
+        self.share_alphabets();
+    }
+
+    /// A text of which nothing is said takes an alphabet of another that fits all its samples.
+    fn share_alphabets(&mut self) {
+        for known in self.fields.all.iter().filter(|known| known.is_text) {
+            let alphabets = || {
+                self.findings.iter().filter_map(|finding| match &finding.fact {
+                    Fact::Characters(name, characters) => {
+                        Some((name, characters, finding.sentence))
+                    }
+                    _ => None,
+                })
+            };
+            let fitting = alphabets().find(|(_, characters, _)| {
+                characters.len() > 9 && characters.is_superset(&known.seen.characters)
+            });
+            if let Some((_, characters, sentence)) = fitting
+                && alphabets().all(|(name, ..)| *name != known.field.name)
+            {
+                self.add(sentence, Fact::Characters(known.field.name.clone(), characters.clone()));
             }
         }
     }
@@ -67,7 +117,9 @@ impl<'a> Reader<'a> {
                 let is_remote = self.is_story(phrase.sentence)
                     && characters.is_disjoint(&known.seen.characters)
                     && listed.is_empty();
-                Some(Fact::Characters(name, characters)).filter(|_| !is_remote)?
+                // "n digits" is also said of a string of zeroes and ones.
+                let is_loose = phrase.group("digits").is_some() && known.seen.characters.len() <= 2;
+                Some(Fact::Characters(name, characters)).filter(|_| !is_remote && !is_loose)?
             };
             Some((known.field.name.as_str(), fact))
         };

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::super::pattern::pattern;
 use super::super::structure::{Extent, Field, Node, Rounds, Row, Seen, fields_named, respelled};
 use super::super::term::Term;
-use super::super::text::Sentence;
+use super::super::text::{Section, Sentence};
 
 pub struct Known<'a> {
     pub field: &'a Field,
@@ -21,6 +21,8 @@ pub struct Known<'a> {
 pub struct Fields<'a> {
     pub all: Vec<Known<'a>>,
     plain: Vec<&'a Field>,
+    /// The letters that formulas use as subscripts.
+    indices: Vec<Term>,
 }
 
 impl Known<'_> {
@@ -88,14 +90,37 @@ impl<'a> Fields<'a> {
             .flat_map(strings)
             .flat_map(|name| fields_named(&plain, name))
             .collect();
+        let stated = sentences.iter().filter(|sentence| sentence.section != Section::Story);
+        let ranges = stated
+            .flat_map(|sentence| sentence.chains(&sentence.skeleton))
+            .filter(|chain| chain.groups.len() > 2);
+        let ranged: Vec<_> = ranges.flat_map(|chain| &chain.groups[1]).collect();
         for known in &mut all {
             known.seen = survey.remove(&known.field.name).unwrap_or_default();
             let is_spaced_list =
                 known.field.is_list() && known.seen.counts.is_some_and(|(_, most)| most > 1);
-            let is_called_string = strings.iter().any(|string| string.name == known.field.name);
-            known.is_text = known.seen.is_text || (is_called_string && !is_spaced_list);
+            let is_called_string = strings.iter().any(|string| string.name == known.field.name)
+                || is_unnamed_string(known, sentences);
+            known.is_text = known.seen.is_text
+                || (is_called_string && !is_spaced_list && !ranged.contains(&&known.field.term()));
         }
-        Self { all, plain }
+        let chains = sentences.iter().flat_map(|sentence| sentence.chains(&sentence.skeleton));
+        let subscripts =
+            chains.flat_map(|chain| chain.groups.iter().flatten()).flat_map(Term::subscripts);
+        let mut indices = Vec::from_iter(["i", "j"].map(Term::name));
+        for subscript in subscripts {
+            let is_letter = subscript.base().is_some_and(|base| base.len() == 1)
+                && subscript.subscripts().is_empty();
+            // The `n` of `a_1 < … < a_n` is a slip for `N`.
+            if is_letter
+                && !indices.contains(subscript)
+                && !["n", "m"].map(Term::name).contains(subscript)
+            {
+                indices.push(subscript.clone());
+            }
+        }
+        indices.retain(|index| fields_named(&plain, index).is_empty());
+        Self { all, plain, indices }
     }
 
     pub fn get(&self, name: &str) -> Option<&Known<'a>> {
@@ -122,11 +147,7 @@ impl<'a> Fields<'a> {
 
     /// Whether this is a letter such as the `i` of `a_i`.
     pub fn is_index(&self, term: &Term) -> bool {
-        let is_letter = matches!(term, Term::Name(name, own) if own.is_empty() && name.len() == 1);
-        let is_usual = ["i", "j"].map(Term::name).contains(term);
-        is_letter
-            && fields_named(&self.plain, term).is_empty()
-            && (is_usual || respelled(&self.plain, term).is_none())
+        self.indices.contains(term)
     }
 
     /// A term of the statement in the description's names: one term for each field it can mean.
@@ -175,6 +196,18 @@ impl<'a> Fields<'a> {
             _ => None,
         }
     }
+}
+
+fn is_unnamed_string(known: &Known, sentences: &[Sentence]) -> bool {
+    let words = pattern!("(?:문자열|스트링|이진수)[이가은는]|contains an? (?:[a-z-]+ )?string");
+    let is_long = known.seen.lengths.is_some_and(|(_, longest)| longest > 2);
+    known.field.base.is_empty()
+        && is_long
+        && known
+            .field
+            .sentences(sentences)
+            .iter()
+            .any(|sentence| words.is_match(&sentence.skeleton))
 }
 
 /// The names that a sentence calls strings. Samples of digits alone do not show it.

@@ -4,7 +4,7 @@ use super::super::pattern::pattern;
 use super::super::structure::{Extent, Rounds};
 use super::super::term::Term;
 use super::super::text::Relation;
-use super::chains::comparison;
+use super::relations::comparison;
 use super::{Fact, Known, Phrase, Reader, Side};
 
 impl<'a> Reader<'a> {
@@ -12,11 +12,13 @@ impl<'a> Reader<'a> {
         let of_graphs = pattern!(
             r"(?<tree>\btree\b|트리|木)
             |(?<connected>\b(?:is|are|and|a|undirected|simple) connected\b(?: (?:by|with|to))?|연결 ?그래프|連結
-            |(?:possible to|can) (?:get|reach|travel|go)[a-z ]* (?:any|every|each) [a-z ]*(?:any|every|each) other[a-z ]*)
+            |(?:get|reach|reachable|travel|go|move)[a-z ]* (?:any|every|each) [a-z ]*(?:any|every|each) (?:other|another)[a-z ]*
+            |from (?:any|every|each) [a-z ,]*(?:get|reach|travel|go)[a-z ]* (?:any|every|each) other
+            |(?:path|route|way) between (?:any|every|each) (?:pair|two))
             |(?<simple>\bsimple\b|단순 ?그래프|単純)
             |(?<loops>(?:self ?-?)?loops?\b|自己ループ|to itself|with itself|루프)
-            |(?<doubles>(?:multiple|multi|parallel|duplicate|double) ?-?(?:edges|roads)|多重辺|중복 간선
-            |(?:at most|no more than) one (?:edge|road|street))"
+            |(?<doubles>(?:multiple|multi|parallel|duplicate|double) ?-?(?:edges|roads)|多重辺|중복 간선|같은 (?:간선|도로)[가-힣 ]+(?:한 번만|않|없)
+            |(?:at most|no more than) one (?:direct )?(?:edge|road|street|connection))"
         );
         for phrase in self.take(of_graphs) {
             let facts = self.graph_facts(&phrase);
@@ -26,9 +28,9 @@ impl<'a> Reader<'a> {
             r"(?<permutation>permutations?|순열|順列|並び?べ?替え)
             |(?<rising>non ?-?(?:decreasing|descending)|비내림차순|감소하지 않는|広義単調増加)
             |(?<falling>non ?-?(?:increasing|ascending)|비오름차순|증가하지 않는|広義単調減少)
-            |(?<strict>strictly )?(?:(?<rising2>increasing|ascending|오름차순|증가하는 순|昇順)|(?<falling2>decreasing|descending|내림차순|降順))
+            |(?<strict>strictly )?(?:(?<rising2>(?<strict2>increasing)|ascending|오름차순|증가하는 순|昇順)|(?<falling2>(?<strict3>decreasing)|descending|내림차순|降順))
             |(?<distinct>\b(?:distinct|different|unique)\b|\bno two [a-z ]*(?:same|equal|coincide)|서로 ?다[르른]|모두 다[르른]
-            |중복되(?:지|어 있지) ?않|중복[은이]? 없|중복되는 [가-힣]+ 없|같은 [가-힣 ]+(?:두 번|여러 번)[가-힣 _]+(?:않|없)|相?異なる|互いに異な)
+            |중복되(?:지|어 있지) ?않|중복[은이]? 없|같은 경우는 없|중복되는 [가-힣]+ 없|같은 [가-힣 ]+(?:두 번|여러 번)[가-힣 _]+(?:않|없)|相?異なる|互いに異な)
             |(?<even>\b(?:is|are|an) even\b|짝수|偶数)|(?<odd>\b(?:is|are|an) odd\b|홀수|奇数)
             |(?<prime>\b(?:is|are|a) prime\b|素数|소수이)|\ba multiple of (?<divisor1><c>)|(?<divisor2><c>) ?(?:의 배수|の倍数)"
         );
@@ -83,7 +85,7 @@ impl<'a> Reader<'a> {
         let edge = edges.first()?;
         let skeleton = &self.sentences[phrase.sentence].skeleton;
         let is_denied =
-            pattern!(r"\b(?:no|not|without|neither)\b|n't|없|않|ない|ません|at most one")
+            pattern!(r"\b(?:no|not|without|neither)\b|n't|없|않|ない|ません|한 번만|at most one")
                 .is_match(skeleton);
         let is_of_graph = pattern!("graph|그래프|グラフ").is_match(skeleton);
         let is_given = !self.is_story(phrase.sentence)

@@ -7,12 +7,13 @@ use regex::Regex;
 use super::super::pattern::pattern;
 use super::super::structure::{is_about_lines, is_format_line};
 use super::super::text::Section;
-use super::Reader;
+use super::{Fact, Reader};
 
 /// Clauses that allow something, and so forbid nothing.
 pub fn permissions() -> &'static Regex {
     pattern!(
         r"(?:not necessarily|not guaranteed|\b(?:may|can|might) (?:contain|coincide|be equal|be the same|be (?:multiple|several|more)|have (?:multiple|self|loops)))[a-z ,-]*
+        |(?:it is (?:possible|allowed) that|please,? (?:do not|don't)|it is preferred|hacks are)[^.]*
         |[가-힣 ]*(?:수도 있|[을일될질할] 수 있다)[가-힣]*|[^、。]*とは限(?:らない|りません)"
     )
 }
@@ -20,8 +21,8 @@ pub fn permissions() -> &'static Regex {
 /// Words that restrict the input, wherever they stand.
 fn restrictions() -> &'static Regex {
     pattern!(
-        r"\b(?:distinct|different|unique|no two|exactly (?:one|once)|at (?:least|most)|exceeds?|even|odd|prime|divisible|multiple of|sorted|order
-        |permutation|tree|acyclic|cycles?|always|never|cannot|valid|correct|leading zero(?:e?s)?|convex|coincide|only one|no|assume)\b
+        r"\b(?:distinct|different|unique|no two|exactly (?:one|once)|at (?:least|most)|exceeds?|even|odd|prime|divisible|multiple of|sorted|chronological|clockwise|lexicographical(?:ly)?|equal lengths?|same length
+        |permutation|tree|acyclic|cycles?|always|never|cannot|valid|correct|leading zero(?:e?s)?|convex|coincide|at most once|no|assume)\b
         |[≤<≥>≠]|\[formula|서로 ?다|다르|중복|항상|반드시|않|없|적어도|이상|이하|유일|하나만|짝수|홀수|배수|정렬|순열|트리|보다|뿐|만 주어|겹치
         |異な|必ず|ない|ません|少なくとも|ちょうど"
     )
@@ -34,7 +35,7 @@ fn filler() -> &'static Regex {
         |inputs?|given|values?|numbers?|integers?|integral|real|strings?|characters?|letters?|english|latin|alphabets?|lengths?|consist(?:s|ing|ed)?|composed|only
         |inclusive|either|one|kinds?|two|pairwise|graph|undirected|vertices|edges|guaranteed|satisf(?:y|ies|ying)|holds?|sum|total|tests?|cases?|single|file|contained
         |elements?|sequence|pairs?|sorted|order|no|not|does|do|has|have|contains?|forms?|represents?|query|queries|type|kind|first|second|third|most|at|other|words|points|i|e)\b
-        |入力|与え|値|全|整数|実数|文字列?|英|長|数|各|含|満|総和|合計|グラフ|テスト|ケース|クエリ|存在|無向|任意|対|相|互|保証|何|共|種類|番目|形式|及|頂点|要素|内|中|一|構成"
+        |入力|与え|値|全|整数|実数|文字列?|英|長|数|各|含|満|総和|合計|グラフ|テスト|ケース|クエリ|存在|無向|任意|対|相|互|保証|何|共|種類|番目|形式|及|頂点|要素|内|中|一|構成|成|個|記号|アルファベット|超|タイプ|点|列"
     )
 }
 
@@ -46,7 +47,7 @@ impl Reader<'_> {
 
     fn says_more(&self, index: usize) -> bool {
         let (sentence, unread) = (&self.sentences[index], &self.unread[index]);
-        let has_facts = self.findings.iter().any(|finding| finding.sentence == index);
+        let has_facts = self.used.contains(&index);
         let is_guarantee = pattern!(r"guarantee|(?:may|can) assume|보장|가정해도|만 (?:입력으로 )?주어|경우는 (?:없|주어지지|입력)|保証").is_match(unread);
         match sentence.section {
             Section::Story => {
@@ -55,7 +56,14 @@ impl Reader<'_> {
                     self.sentences.iter().any(|other| other.section == Section::Constraints);
                 let is_interactive =
                     pattern!("is an interactive|인터랙티브|インタラクティブ").is_match(unread);
-                is_interactive || (is_guarantee && !has_facts && !is_listed)
+                let has_distinct = self.findings.iter().any(|finding| matches!(&finding.fact, Fact::Condition(condition) if condition.calls(&["distinct", "simple", "tree"])));
+                let is_on_repeats = pattern!(
+    r"(?:are|all|pairwise) distinct|no two|모두 다르|서로 다르|서로 다른 (?:<t>|[두세네] |위치|정수|자연수)|중복(?:되지|[은이]? ?없)|(?:같은|동일한) [가-힣 ]+(?:없|않)다|겹치지 않는다"
+).is_match(unread);
+                is_interactive
+                    || (!has_facts
+                        && !is_listed
+                        && (is_guarantee || (is_on_repeats && !has_distinct)))
             }
             _ if sentence.is_cut => true,
             Section::Constraints => {
@@ -69,11 +77,12 @@ impl Reader<'_> {
             }
             Section::Input => {
                 let harmless = pattern!(
-                    r"in (?:the |this |that )?(?:following |same |given )?order|no spaces|order of|공백 ?없이|빈 ?칸 ?없이|없으면|없는 [칸곳]"
+                    r"no (?:spaces|_)|sorted(?: in| by)?(?: the)? _|(?:in|of) (?:the|a) (?:given )?(?:tree|permutation)|(?:no|any) leading zeroe?s
+                    |(?:describing|meaning|means|indicating|denoting) that[^(;]*|<c>으로 시작하지 않|항상 [가-힣 ]*_|공백 ?없이|빈 ?칸 ?없이|없으면|없는 [칸곳]"
                 );
                 let is_restricted = restrictions().is_match(&harmless.replace_all(unread, ""));
                 let is_explanation = pattern!(
-                    r"\b(?:format|follows?|following|denot|represent|mean|describ|descript|indicat|correspond|where|here|test|separat|contain|consist|given|integers?|if|is the|are the|numbered|respectively)
+                    r"\b(?:format|follows?|following|denot|represent|mean|describ|descript|indicat|correspond|where|here|test|separat|contain|consist|given|integers?|if|is the|are the|numbered|respectively|listed|note that|both ways|directional|two-way|example)
                     |주어|입력|의미|뜻|나타|이루어|구분|정수|테스트|다음과|이다|형식|与え|形式|表|整数|テスト"
                 ).is_match(unread);
                 let is_used = has_facts

@@ -6,6 +6,7 @@ mod fields;
 mod guarantees;
 mod leftovers;
 mod phrases;
+mod relations;
 mod subject;
 
 use std::collections::BTreeSet;
@@ -51,6 +52,8 @@ struct Reader<'a> {
     unread: Vec<String>,
     /// The sentences with a part that was recognised but could not be applied with confidence.
     unsure: BTreeSet<usize>,
+    /// The sentences that gave a fact, new or not.
+    used: BTreeSet<usize>,
     findings: Vec<Finding>,
 }
 
@@ -66,12 +69,19 @@ struct Phrase {
 /// The facts, and the sentences that say more than those.
 pub fn read(sentences: &[Sentence], fields: &Fields) -> (Vec<Finding>, BTreeSet<usize>) {
     let unread = sentences.iter().map(|sentence| sentence.skeleton.clone()).collect();
-    let mut reader =
-        Reader { sentences, fields, unread, unsure: BTreeSet::new(), findings: Vec::new() };
+    let mut reader = Reader {
+        sentences,
+        fields,
+        unread,
+        unsure: BTreeSet::new(),
+        used: BTreeSet::new(),
+        findings: Vec::new(),
+    };
     reader.take(leftovers::permissions());
     reader.read_exceptions();
     reader.read_chains(false);
     reader.read_phrases();
+    reader.read_occurrences();
     reader.read_alphabets();
     reader.read_guarantees();
     let unused = reader.unused();
@@ -116,6 +126,7 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, sentence: usize, fact: Fact) {
+        self.used.insert(sentence);
         if self.findings.iter().all(|known| known.fact != fact) {
             self.findings.push(Finding { fact, sentence });
         }

@@ -5,7 +5,8 @@ use regex::Regex;
 use super::super::pattern::pattern;
 use super::super::term::Term;
 use super::super::text::Relation;
-use super::chains::{comparison, is_for_some_tests};
+use super::chains::is_for_some_tests;
+use super::relations::comparison;
 use super::{Fact, Known, Phrase, Reader, Side};
 
 /// A phrase that an earlier pattern matches is not seen by later ones.
@@ -20,7 +21,7 @@ fn bounds() -> [&'static Regex; 5] {
         ),
         pattern!(
             r"(?:at most|up to|(?:not?|n't|never)(?: be)? (?:more|greater|larger|longer|bigger|higher) than|(?:not|n't|never) exceeds?
-            |not exceeding|(?:less|smaller) than or equal to|less or equal (?:to|than)|maximum of|최대|高々|≤) ?(?<high1><t>)
+            |not exceeding|(?:less|smaller) than or equal to|less or equal (?:to|than)|maximum of|최대|많아야|高々|≤) ?(?<high1><t>)
             |(?<high2><t>) ?(?:개|자리?|글자|文字|桁|[a-z]{1,2})? ?(?:이하|이내|以下|보다는? ?(?:작거나 ?같|같거나 ?작|크지 ?않|길지 ?않|짧거나 같)
             |[을를]? ?(?:넘지|넘어가지|초과하지) ?않|を超えない)
             |(?:at least|not? (?:less|smaller|shorter|fewer) than|(?:greater|larger) than or equal to|최소|적어도) ?(?<low1><t>)
@@ -218,6 +219,12 @@ impl Reader<'_> {
         }
         let is_minor =
             phrase.group("one").or(phrase.group("zero")).or(phrase.group("exact")).is_some();
+        let is_remark = pattern!("numbered|indexed|—|describing|meaning|means|denoting|번호")
+            .is_match(&context)
+            && fields.is_empty();
+        if is_remark {
+            return;
+        }
         if self.is_about_sum(phrase)
             || (!is_minor && (fields.is_empty() || (fields.len() > 1 && !is_of_several)))
         {
@@ -230,7 +237,8 @@ impl Reader<'_> {
         let context = self.context(phrase);
         let is_absolute = pattern!("absolute|절[댓대]값|絶対値").is_match(&context);
         let whole = &self.sentences[phrase.sentence].skeleton[phrase.start..];
-        let is_digits = pattern!(r"^[^,.]{0,24}(?:digits|자리|桁)").is_match(whole);
+        let is_digits = pattern!(r"^[^,.]{0,24}(?:digits|자리|桁)").is_match(whole)
+            || pattern!("수의 길이|length of (?:the |each )?number").is_match(&context);
         for known in fields {
             for limit in Vec::from_iter(limits.iter().filter(|limit| self.lacks(known, limit.side)))
             {

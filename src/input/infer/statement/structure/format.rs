@@ -3,7 +3,8 @@
 use super::super::pattern::pattern;
 use super::super::term::Term;
 use super::super::text::{Section, Sentence};
-use super::shape::{Extent, Field, Node, Rounds, Row, Shape, fixed_tag, size, span, tag};
+use super::kinds::alternatives;
+use super::shape::{Extent, Field, Node, Rounds, Row, Shape, size, span, tag};
 
 /// The most lines that one round of a repeat is looked for in.
 const MAX_PERIOD: usize = 6;
@@ -186,52 +187,4 @@ impl Reader<'_> {
         }
         Some(self.declared[start..].to_vec())
     }
-}
-
-/// The kinds of query that the statement draws, such as `1 l r` and `2 x`.
-pub fn alternatives(sentences: &[Sentence], declared: &[&Field]) -> Vec<Row> {
-    let drawn = pattern!(
-        r#"^"?((?:<c>|<q>|[a-z]+|[-+?!])(?: <v>)*)"? ?(?:$|[:—(,-]|<r>)|"((?:<c>|[a-z]+|[-+?!])(?: <v>)+) ?""#
-    );
-    let mut rows: Vec<Row> = Vec::new();
-    for sentence in sentences {
-        for found in drawn.captures_iter(&sentence.skeleton) {
-            let Some(line) = found.get(1).or(found.get(2)) else { continue };
-            let is_known = |row: &Row| rows.iter().any(|known| known[0].extent == row[0].extent);
-            rows.extend(
-                alternative(sentence, line.as_str(), declared).filter(|row| !is_known(row)),
-            );
-        }
-    }
-    rows
-}
-
-fn alternative(sentence: &Sentence, line: &str, declared: &[&Field]) -> Option<Row> {
-    let (head, names) = line.split_once(' ').unwrap_or((line, ""));
-    let mut terms = Vec::from_iter(sentence.terms(names).into_iter().cloned());
-    let kind = match sentence.terms(head).first() {
-        // Code such as `1 l r` is quoted whole.
-        Some(Term::Text(code)) => {
-            let mut words = code.split_whitespace();
-            let kind = words.next()?;
-            let name = |word: &str| {
-                pattern!("^[A-Za-z]+").find(word).map(|name| Term::name(name.as_str()))
-            };
-            terms.splice(..0, words.map(name).collect::<Option<Vec<_>>>()?);
-            kind.parse().map_or(Term::Text(kind.to_owned()), Term::Number)
-        }
-        Some(&number) => Some(number.clone()).filter(|number| matches!(number, Term::Number(_)))?,
-        None if terms.is_empty() => return None,
-        None => Term::Text(head.to_owned()),
-    };
-    let mut row = vec![Field::new("", "", Extent::Fixed(kind), declared)];
-    for term in &terms {
-        let taken = [declared, &Vec::from_iter(&row)].concat();
-        let extent = match term {
-            Term::Run(first, last) => Extent::List(size(&taken, &span(first, last)?.1)?),
-            _ => Extent::One,
-        };
-        row.push(Field::new(term.base()?, &fixed_tag(term), extent, &taken));
-    }
-    Some(row)
 }

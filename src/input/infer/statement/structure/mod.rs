@@ -1,6 +1,7 @@
 //! Works out the lines of the input, from a format block or from prose, and checks them on samples.
 
 mod format;
+mod kinds;
 mod options;
 mod passage;
 mod search;

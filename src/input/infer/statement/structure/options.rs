@@ -1,8 +1,11 @@
 //! The ways to read one passage, each with a cost: nothing for what it says, more for a guess.
 
+use std::collections::BTreeMap;
+
 use super::super::term::Term;
 use super::passage::{Mention, Passage};
 use super::shape::{Extent, Field, Rounds, Row, fields_named, fixed_tag, size, span};
+use super::walk::{Progress, value_of};
 
 /// More unnamed values than this on a line are a list.
 const MAX_TUPLE: usize = 8;
@@ -26,13 +29,36 @@ pub struct Options<'a> {
     pub declared: &'a [&'a Field],
     /// The single values that can be sizes here.
     pub sizes: &'a [&'a Field],
-    /// The number of tokens on the samples' next line.
-    pub width: Option<usize>,
-    /// The number of lines that are left, if the samples agree on it.
-    pub lines_left: Option<usize>,
+    /// How far each sample has been read.
+    pub samples: &'a [Progress<'a>],
 }
 
 impl Options<'_> {
+    /// The number of tokens on the samples' next line.
+    fn width(&self) -> Option<usize> {
+        self.next_lines().map(Vec::len).max()
+    }
+
+    fn next_lines(&self) -> impl Iterator<Item = &Vec<&str>> {
+        self.samples.iter().filter_map(|sample| sample.rest.first())
+    }
+
+    /// Whether the samples cannot tell this size from another.
+    fn has_twin(&self, size: &Field) -> bool {
+        let agree = |other: &Field, sample: &Progress| {
+            value_of(&sample.values, &size.name) == value_of(&sample.values, &other.name)
+        };
+        self.sizes.iter().any(|other| {
+            other.name != size.name && self.samples.iter().all(|sample| agree(other, sample))
+        })
+    }
+
+    /// The number of lines that are left, if the samples agree on it.
+    fn lines_left(&self) -> Option<usize> {
+        let left = self.samples.first()?.rest.len();
+        self.samples.iter().all(|sample| sample.rest.len() == left).then_some(left)
+    }
+
     pub fn fresh(&self) -> Vec<&Mention> {
         let is_fresh = |mention: &&Mention| {
             let known = fields_named(self.declared, &mention.name);
@@ -53,14 +79,13 @@ impl Options<'_> {
     }
 
     pub fn guessed_sizes(&self) -> Vec<Priced<Term>> {
-        let is_guess = self.sizes.len() > 1;
         let sizes = self.sizes.iter().take(MAX_SIZES).flat_map(|field| {
             let doubled = Term::binary("*", Term::Number(2), field.term());
+            let is_guess = self.has_twin(field);
             [(field.term(), 2), (field.term().plus(-1), 3), (field.term().plus(1), 5), (doubled, 5)]
+                .map(|(choice, cost)| Priced { choice, cost, is_guess: is_guess || cost > 2 })
         });
-        sizes
-            .map(|(choice, cost)| Priced { choice, cost, is_guess: is_guess || cost > 3 })
-            .collect()
+        sizes.collect()
     }
 
     /// How often the passage's line comes; `None` is once.
@@ -77,7 +102,7 @@ impl Options<'_> {
             let cost = if is_named(&rounds) { 1 } else { 3 };
             stated(Some(rounds), cost)
         }));
-        let same_in_all = self.lines_left.filter(|lines| (2..=MAX_TUPLE * 2).contains(lines));
+        let same_in_all = self.lines_left().filter(|lines| (2..=MAX_TUPLE * 2).contains(lines));
         rounds.extend(same_in_all.map(|lines| Priced {
             choice: Some(Rounds::Count(Term::Number(lines as i128))),
             cost: 6,
@@ -116,17 +141,47 @@ impl Options<'_> {
         }
         let name = fresh.first().copied();
         let rest = left_out(fresh.get(1..).unwrap_or_default());
-        for (extent, cost) in [(Extent::Open, 9), (Extent::Line, 10)] {
+        let mut tokens = self.next_lines().flatten();
+        let has_words = tokens.any(|token| token.contains(char::is_alphabetic));
+        for (extent, cost) in [(Extent::Open, 9), (Extent::Line, if has_words { 7 } else { 10 })] {
             rows.push(stated(vec![self.field(name, extent, &[])], cost + rest));
         }
         rows
     }
 
+    /// Alternatives, where the first token of each remaining line tells how long it is.
+    pub fn kinds(&self) -> Option<Vec<Row>> {
+        let mut widths = BTreeMap::new();
+        let lines = || self.samples.iter().flat_map(|sample| sample.rest);
+        for line in lines() {
+            let is_consistent = *widths.entry(line[0]).or_insert(line.len()) == line.len();
+            if !is_consistent || widths.len() > MAX_TUPLE || line.len() > MAX_TUPLE {
+                return None;
+            }
+        }
+        // Kinds that hardly recur are more likely the first words of free text.
+        if 3 * widths.len() > 2 * lines().count() {
+            return None;
+        }
+        let mut taken = Vec::new();
+        let rows = widths.iter().map(|(kind, width)| {
+            let kind = kind.parse().map_or(Term::Text((*kind).to_owned()), Term::Number);
+            let mut row = vec![self.field(None, Extent::Fixed(kind), &[])];
+            for _ in 1..*width {
+                taken.push(self.field(None, Extent::One, &taken));
+                row.extend(taken.last().cloned());
+            }
+            row
+        });
+        Some(Vec::from_iter(rows)).filter(|rows| rows.iter().any(|row| row.len() != rows[0].len()))
+    }
+
     fn field(&self, mention: Option<&Mention>, extent: Extent, row: &[Field]) -> Field {
         let taken = [self.declared, &Vec::from_iter(row)].concat();
         let name = mention.map(|mention| &mention.name);
-        let is_many = extent != Extent::One;
-        let tag = name.filter(|_| !is_many).map(fixed_tag).unwrap_or_default();
+        // A list may be introduced by its first element.
+        let is_element = |name: &&Term| extent != Extent::One && name.subscripts().len() == 1;
+        let tag = name.filter(|name| !is_element(name)).map(fixed_tag).unwrap_or_default();
         let first_index = match name {
             Some(Term::Run(first, last)) => span(first, last).map_or(1, |(first, ..)| first),
             _ => 1,
@@ -152,7 +207,7 @@ impl Options<'_> {
         let is_counted =
             self.passage.values.as_ref().is_some_and(|count| count.constant().is_none());
         let is_column = self.passage.is_plural || row.iter().any(Field::is_list);
-        Some(row).filter(|_| !is_counted || is_column || self.width.is_some())
+        Some(row).filter(|_| !is_counted || is_column || self.width().is_some())
     }
 
     fn single_values(&self, mentions: &[&Mention], count: usize) -> Row {
@@ -166,11 +221,12 @@ impl Options<'_> {
     /// As many single values as the samples have on the line.
     fn singles(&self, mentions: &[&Mention]) -> Option<Priced<Row>> {
         let said = self.passage.values.as_ref().and_then(Term::constant);
-        let width = self.width.or(said.and_then(|said| said.try_into().ok())).unwrap_or(1);
+        let width = self.width().or(said.and_then(|said| said.try_into().ok())).unwrap_or(1);
         let cost = match width.checked_sub(mentions.len()) {
             _ if width > MAX_TUPLE => return None,
             None | Some(0) => 1 + left_out(&mentions[width..]),
             Some(_) if said == Some(width as i128) => 1 + u32::from(mentions.len() == 1),
+            Some(1) if mentions.is_empty() && self.passage.values.is_none() => 2,
             Some(_) if mentions.is_empty() => 3 + width as u32 / 4,
             Some(unnamed) => 3 + unnamed as u32,
         };
@@ -189,7 +245,7 @@ impl Options<'_> {
             Some(last) => lengths.push(stated(last.term(), 4)),
             None => {
                 lengths.extend(self.guessed_sizes());
-                let constant = self.width.filter(|width| *width > 4);
+                let constant = self.width().filter(|width| *width > 4);
                 lengths.extend(constant.map(|width| Priced {
                     choice: Term::Number(width as i128),
                     cost: 6,

@@ -31,6 +31,8 @@ pub struct Passage {
     /// The `m` of "the next m lines".
     pub lines: Option<Term>,
     pub is_plural: bool,
+    /// Whether it speaks of "the second line" or the like.
+    pub is_of_one_line: bool,
     /// The `n` of "n integers".
     pub values: Option<Term>,
     /// The names that it may introduce.
@@ -51,11 +53,12 @@ fn cue() -> &'static Regex {
         (?: (?:more|following|next|subsequent|additional|further))? (?:lines|rows)\b
         |\b(?:next|following) (?<count2><t>) line\b
         |(?<count3><t>|\b두|세|네|다섯|여섯|일곱|여덟|아홉) ?(?:개의? ?(?:각 )?)?(?:줄|행에|라인|行に|行の)
+        |(?<each2>\bone(?: [a-z]+){0,2} (?:per|in each|on each|on a separate) line|(?:각각 )?한 ?줄에 (?:하나|한|<c>))
         |(?<single>\b(?:first|second|third|fourth|fifth|sixth|next|last|final|following|only|single|one|another)
         (?: [a-z]+){0,3}? (?:line|row)\b|\bthe (?:first|second|third|last) (?:one|of (?:these|them))\b
         |\bthe (?:second|third) contains
         |(?:첫|째|다음|마지막|번) ?(?:줄|행|라인)|째에는|行目)
-        |(?<each>\b(?:each|every|-th)(?: [a-z]+){0,3}? lines?\b|\blines\b|(?:각|각각의|매) ?줄|줄마다|한 ?줄에 (?:하나|한))
+        |(?<each>\b(?:each|every|-th)(?: [a-z]+){0,3}? lines?\b|\blines\b|(?:각|각각의|매) ?줄|줄마다)
         |(?<test>\b(?:each|every) (?:test|case|data ?set|query)|(?:각|각각의) (?:테스트|케이스))"
     )
 }
@@ -91,7 +94,7 @@ pub fn passages(sentences: &[Sentence]) -> Vec<Passage> {
             let whole = found.get_match();
             let count = ["count", "count2", "count3"].iter().find_map(|group| found.name(group));
             let lines = count.and_then(|count| number(sentence, count.as_str()));
-            let is_each = found.name("each").is_some();
+            let is_each = found.name("each").or(found.name("each2")).is_some();
             let gap = &sentence.skeleton[done..whole.start()];
             let Some(open) = passages.last_mut() else { break };
             // "From the second line on, n lines" and "each of these lines" stay in one passage.
@@ -116,6 +119,7 @@ pub fn passages(sentences: &[Sentence]) -> Vec<Passage> {
             }
             let Some(open) = passages.last_mut() else { break };
             open.is_plural |= is_each || lines.is_some();
+            open.is_of_one_line |= found.name("single").is_some();
             open.mentions_tests |= found.name("test").is_some();
             open.lines = open.lines.take().or(lines);
             (done, is_first_cue) = (whole.end(), false);
@@ -144,7 +148,15 @@ fn is_index(name: &Term, sentences: &[Sentence]) -> bool {
             .any(|chain| chain.groups.iter().flatten().any(|term| term == name))
     };
     let subscript = format!("_{name}");
+    let is_paired = |sentence: &Sentence| {
+        let lists = pattern!("(?:integers|numbers) (<names>)|(<names>)(?:가|이|로) ")
+            .captures_iter(&sentence.skeleton);
+        lists
+            .map(|found| sentence.terms(found.extract::<1>().1[0]))
+            .any(|names| names.len() > 1 && names.contains(&name))
+    };
     ["i", "j"].map(Term::name).contains(name)
+        && !input().any(is_paired)
         && (input().any(|sentence| sentence.text.contains(&subscript)) || !input().any(is_bounded))
 }
 
@@ -158,7 +170,7 @@ impl Passage {
         self.values = self.values.take().or(count);
 
         let passing = pattern!(
-            r"<v>(?: ?-? ?(?:th|st|nd)\b| ?번| ?番| ?개|(?: [a-z]+)? (?:integers|numbers|characters|lines)\b)"
+            r"<v>(?: ?-? ?(?:th|st|nd)\b| ?번| ?番| ?개|의 |(?: [a-z]+)? (?:integers|numbers|characters|lines)\b)"
         );
         let part = passing.replace_all(part, "");
         for term in sentence.terms(&part) {

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::super::pattern::pattern;
 use super::super::text::{Section, Sentence};
-use super::format::alternatives;
+use super::kinds::alternatives;
 use super::options::{Options, Priced, left_out};
 use super::passage::{Passage, passages};
 use super::shape::{Extent, Field, Node, Rounds, Row, Shape};
-use super::walk::{self, Lines};
+use super::walk::{self, Lines, Progress};
 
 /// A reading that costs more has too little to do with the statement.
 const MAX_COST: u32 = 24;
@@ -75,18 +75,15 @@ pub fn shape(sentences: &[Sentence], samples: &[Lines]) -> Option<Shape> {
             return Some(search.finished(&path));
         }
         let start = nodes(&path.steps, false);
-        let rests: Option<Vec<_>> =
+        let progress: Option<Vec<_>> =
             samples.iter().map(|sample| walk::after(&start, sample)).collect();
-        let Some(rests) = rests else { continue };
+        let Some(progress) = progress else { continue };
         search.try_to_finish(&path, &start);
-        let width = rests.iter().filter_map(|rest| rest.first()).map(Vec::len).max();
         expansions += 1;
-        if expansions <= MAX_EXPANSIONS && (width.is_some() || samples.is_empty()) {
-            let lines_left = rests
-                .first()
-                .map(|rest| rest.len())
-                .filter(|left| rests.iter().all(|rest| rest.len() == *left));
-            search.expand(&path, &start, width, lines_left);
+        if expansions <= MAX_EXPANSIONS
+            && (samples.is_empty() || progress.iter().any(|sample| !sample.rest.is_empty()))
+        {
+            search.expand(&path, &start, &progress);
         }
     }
     None
@@ -121,14 +118,18 @@ impl Search<'_> {
         }
     }
 
+    fn has_tests(&self) -> bool {
+        self.passages.iter().any(|passage| passage.mentions_tests)
+    }
+
     fn skipping_cost(&self, index: usize, declared: &[&Field]) -> u32 {
         let passage = &self.passages[index];
-        let options = Options { passage, declared, sizes: &[], width: None, lines_left: None };
+        let options = Options { passage, declared, sizes: &[], samples: &[] };
         let is_sized = [&passage.lines, &passage.values]
             .into_iter()
             .flatten()
             .any(|size| size.constant().is_none());
-        left_out(&options.fresh()).min(4) + u32::from(is_sized)
+        left_out(&options.fresh()).min(4) + u32::from(is_sized || passage.is_of_one_line)
     }
 
     fn try_to_finish(&mut self, path: &Path, start: &[Node]) {
@@ -138,18 +139,15 @@ impl Search<'_> {
             let declared: Vec<_> = start.iter().flat_map(Node::fields).collect();
             let skipped = (path.passed..self.passages.len())
                 .map(|index| self.skipping_cost(index, &declared));
-            let cost = path.cost + skipped.sum::<u32>().min(8);
+            // A sample with one test can also be read as if there were no tests.
+            let is_flat = self.has_tests()
+                && !matches!(whole[..], [.., Node::Repeat(..)] if whole.len() <= 2);
+            let cost = path.cost + skipped.sum::<u32>().min(8) + u32::from(is_flat);
             self.push(Path { passed: usize::MAX, cost, ..path.clone() });
         }
     }
 
-    fn expand(
-        &mut self,
-        path: &Path,
-        start: &[Node],
-        width: Option<usize>,
-        lines_left: Option<usize>,
-    ) {
+    fn expand(&mut self, path: &Path, start: &[Node], samples: &[Progress]) {
         let declared: Vec<_> = start.iter().flat_map(Node::fields).collect();
         let on_single_lines =
             start.iter().filter(|node| matches!(node, Node::Line(_))).flat_map(Node::fields);
@@ -160,11 +158,13 @@ impl Search<'_> {
             last if is_extra => Passage { places: last.places.clone(), ..Passage::default() },
             passage => passage.clone(),
         };
-        let options =
-            Options { passage: &passage, declared: &declared, sizes: &sizes, width, lines_left };
+        let options = Options { passage: &passage, declared: &declared, sizes: &sizes, samples };
+        let is_preamble =
+            index == 0 && self.passages.len() > 1 && !passage.is_of_one_line && !passage.is_plural;
+        let surcharge = if is_extra { 4 } else { u32::from(is_preamble) };
         let next = |step, passed, cost, is_guess: bool| {
-            let mut next =
-                Path { passed, cost: path.cost + cost + 4 * u32::from(is_extra), ..path.clone() };
+            let surcharge = if matches!(step, Step::Open(_)) { 0 } else { surcharge };
+            let mut next = Path { passed, cost: path.cost + cost + surcharge, ..path.clone() };
             next.steps.push(Rc::new(step));
             next.guessed.extend((is_guess || is_extra).then_some(index));
             next
@@ -183,10 +183,12 @@ impl Search<'_> {
             .map(|row| Priced { choice: vec![row.choice], cost: row.cost, is_guess: row.is_guess })
             .collect();
         if !path.steps.is_empty() {
+            lines.extend(options.kinds().map(|choice| Priced { choice, cost: 6, is_guess: true }));
             let kinds = Some(alternatives(self.sentences, &declared)).filter(|rows| rows.len() > 1);
             let cost = if self.samples.is_empty() { 2 } else { 0 };
             lines.splice(..0, kinds.map(|choice| Priced { choice, cost, is_guess: false }));
         }
+        let names = options.fresh().len();
         let endings = self.endings.iter().map(|ending| Priced {
             choice: Some(ending.choice.clone()),
             cost: ending.cost + 3,
@@ -204,7 +206,7 @@ impl Search<'_> {
                 let (cost, is_guess) = (rounds.cost + line.cost, rounds.is_guess || line.is_guess);
                 self.push(next(Step::Read(node()), index + 1, cost, is_guess));
                 // The names that it left out may be on a line of their own.
-                if !is_extra && line.choice[0].len() < options.fresh().len() {
+                if !is_extra && line.choice.len() == 1 && line.choice[0].len() < names {
                     self.push(next(
                         Step::Read(node()),
                         index,
@@ -227,8 +229,7 @@ impl Search<'_> {
             None => self.endings.clone(),
             Some(Step::Read(_)) if open < 2 => {
                 let is_first = path.steps.len() == 1 && options.sizes.len() == 1;
-                let are_tests =
-                    is_first && self.passages.iter().any(|passage| passage.mentions_tests);
+                let are_tests = is_first && self.has_tests();
                 let counts = options.sizes.iter().rev().take(3).map(|size| Priced {
                     choice: Rounds::Count(size.term()),
                     cost: if are_tests { 0 } else { 4 },

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::super::term::Term;
+use super::super::text::Sentence;
 
 /// A sentence's number, and an offset into its skeleton.
 pub type Place = (usize, usize);
@@ -78,6 +79,13 @@ impl Field {
         Self { name, base, tag, extent, first_index: 1, passage: (0, 0)..(usize::MAX, 0) }
     }
 
+    /// The sentences of its passage.
+    pub fn sentences<'a>(&self, all: &'a [Sentence]) -> &'a [Sentence] {
+        let (last, offset) = self.passage.end;
+        let end = last.saturating_add(usize::from(offset > 0)).min(all.len());
+        &all[self.passage.start.0.min(end)..end]
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.extent, Extent::List(_) | Extent::Open)
     }
@@ -107,7 +115,13 @@ pub fn fixed_tag(name: &Term) -> String {
     let is_fixed = |subscript: &&Term| {
         subscript.names().iter().all(|name| !["i", "j", "k", "I"].contains(name))
     };
-    tag(name.subscripts().iter().filter(is_fixed))
+    match name {
+        Term::Run(first, last) => {
+            let pairs = first.subscripts().iter().zip(last.subscripts());
+            tag(pairs.filter(|(own, other)| own == other).map(|(own, _)| own).filter(is_fixed))
+        }
+        _ => tag(name.subscripts().iter().filter(is_fixed)),
+    }
 }
 
 /// The fields that a name of the statement can mean: `x_i` means both `x_1` and `x_2`.

@@ -25,6 +25,10 @@ pub struct Taken<'a> {
 /// The latest value of each single integer, in reading order.
 pub type Values<'a> = Vec<(&'a str, i128)>;
 
+pub fn value_of(values: &Values, name: &str) -> Option<i128> {
+    values.iter().find(|(own, _)| *own == name).map(|(_, value)| *value)
+}
+
 pub struct Walk<'a, Visit> {
     rest: &'a [Vec<&'a str>],
     values: Values<'a>,
@@ -32,12 +36,19 @@ pub struct Walk<'a, Visit> {
 }
 
 pub fn fits(nodes: &[Node], sample: &Lines) -> bool {
-    Walk::new(sample, |_: &Taken, _: &Values| {}).nodes(nodes).is_some_and(|rest| rest.is_empty())
+    after(nodes, sample).is_some_and(|progress| progress.rest.is_empty())
 }
 
-/// The lines that are left after `nodes`, if the sample starts as they say.
-pub fn after<'a>(nodes: &'a [Node], sample: &'a Lines) -> Option<&'a [Vec<&'a str>]> {
-    Walk::new(sample, |_: &Taken, _: &Values| {}).nodes(nodes)
+/// How far a sample has been read.
+pub struct Progress<'a> {
+    pub rest: &'a [Vec<&'a str>],
+    pub values: Values<'a>,
+}
+
+/// What is left after `nodes`, if the sample starts as they say.
+pub fn after<'a>(nodes: &'a [Node], sample: &'a Lines) -> Option<Progress<'a>> {
+    let mut walk = Walk::new(sample, |_: &Taken, _: &Values| {});
+    Some(Progress { rest: walk.nodes(nodes)?, values: walk.values })
 }
 
 impl<'a, Visit: FnMut(&Taken<'a>, &Values<'a>)> Walk<'a, Visit> {
@@ -80,9 +91,7 @@ impl<'a, Visit: FnMut(&Taken<'a>, &Values<'a>)> Walk<'a, Visit> {
     }
 
     fn size(&self, size: &Term) -> Option<usize> {
-        let lookup =
-            |name: &str| self.values.iter().find(|(own, _)| *own == name).map(|(_, value)| *value);
-        size.value(&lookup)?.try_into().ok()
+        size.value(&|name| value_of(&self.values, name))?.try_into().ok()
     }
 
     fn row(&mut self, row: &'a Row) -> Option<()> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use regex::Captures;
 
 use super::super::pattern::pattern;
+use super::tex::plain_character;
 
 /// KaTeX puts each subscript and exponent on a line of its own.
 pub fn rejoin_scripts(text: &str) -> String {
@@ -20,15 +21,21 @@ pub struct Repair {
     is_doubled: bool,
     /// Whether nothing in the text is raised, so that exponents may have dropped to the line.
     is_flat: bool,
+    /// The letters that have a first element, as in `a1, a2`.
+    lists: BTreeSet<String>,
     guesses: BTreeSet<String>,
 }
 
 impl Repair {
     pub fn for_text(text: &str) -> Self {
-        let inequalities = pattern!(r"[^\s()]*≤[^\s()]*").find_iter(text);
+        let text: String =
+            text.chars().map(|c| if c == '\n' { c } else { plain_character(c) }).collect();
+        let inequalities = pattern!(r"[^\s()]*≤[^\s()]*").find_iter(&text);
+        let firsts = pattern!(r"\b([A-Za-z])(?:1\b| 1,)").captures_iter(&text);
         Self {
             is_doubled: inequalities.take(50).any(|found| half(found.as_str()).is_some()),
-            is_flat: !pattern!(r"[\^$²³⁴-⁹\x{2063}]|_\{|\\\(|(?m)^#+ ").is_match(text),
+            is_flat: !pattern!(r"[\^$²³⁴-⁹\x{2063}]|_\{|\\\(|(?m)^#+ \pL").is_match(&text),
+            lists: firsts.map(|found| found[1].to_owned()).collect(),
             guesses: BTreeSet::new(),
         }
     }
@@ -38,29 +45,51 @@ impl Repair {
         if self.is_doubled {
             line = pattern!(r"[^\s()]+").replace_all(&line, undoubled).into_owned();
         }
-        if !self.is_flat {
-            return line;
+        if self.is_flat {
+            let mut guesses = BTreeSet::new();
+            line = self.with_subscripts(&with_powers(&line, &mut guesses));
+            self.guesses.extend(guesses.into_iter().filter(|_| is_reported));
         }
-        let power =
-            pattern!(r"\b(?:(10) ?([3-9]|1[0-8])|(2) ?(3[0-2]|6[0-4]))\b( ?[0-9]|,[0-9]{3})?");
-        let raise = |found: &Captures| {
-            let mut parts = found.iter().skip(1).flatten().map(|part| part.as_str());
-            let (Some(base), Some(exponent), None) = (parts.next(), parts.next(), parts.next())
-            else {
+        line
+    }
+
+    fn with_subscripts(&self, line: &str) -> String {
+        let element =
+            pattern!(r"([…≤<],? ?)?\b([A-Za-z])(?:([A-Za-z])\b| ([ijnm0-9])\b([,…≤<=≠)]| \())");
+        let lowered = element.replace_all(line, |found: &Captures| {
+            let part = |group| found.get(group).map_or("", |part| part.as_str());
+            let is_word = pattern!(
+                "^(?i:a[mnst]|b[ey]|do|go|he|i[fnst]|m[ey]|no|o[fnr]|so|t[ho]|u[ps]|we|st|nd|rd)$"
+            );
+            let is_word = is_word.is_match(&found[0]) && !found[0].chars().all(char::is_uppercase);
+            if is_word || !self.lists.contains(part(2)) {
                 return found[0].to_owned();
-            };
-            if is_reported {
-                self.guesses.insert(format!("{} as {base}^{exponent}", &found[0]));
             }
-            format!("{base}^{exponent}")
-        };
-        power.replace_all(&line, raise).into_owned()
+            format!("{}{}_{{{}{}}}{}", part(1), part(2), part(3), part(4), part(5))
+        });
+        lowered.into_owned()
     }
 
     pub fn doubt(&self) -> Option<String> {
         let guesses = Vec::from_iter(self.guesses.iter().map(String::as_str)).join(", ");
         (!guesses.is_empty()).then(|| format!("copying may have flattened powers: read {guesses}"))
     }
+}
+
+/// Raises what is almost surely an exponent, and notes that and what only might be one.
+fn with_powers(line: &str, guesses: &mut BTreeSet<String>) -> String {
+    let maybe = pattern!(r"[≤<] ?(2 ?(?:[124][0-9]|[A-Za-z])|[nmNM] ?[23]|102)\b");
+    guesses.extend(maybe.captures_iter(line).map(|found| format!("{} as it stands", &found[1])));
+    let power = pattern!(r"\b(?:(10) ?([3-9]|1[0-8])|(2) ?(3[0-2]|6[0-4]))\b( ?[0-9]|,[0-9]{3})?");
+    let raised = power.replace_all(line, |found: &Captures| {
+        let mut parts = found.iter().skip(1).flatten().map(|part| part.as_str());
+        let (Some(base), Some(exponent), None) = (parts.next(), parts.next(), parts.next()) else {
+            return found[0].to_owned();
+        };
+        guesses.insert(format!("{} as {base}^{exponent}", &found[0]));
+        format!("{base}^{exponent}")
+    });
+    raised.into_owned()
 }
 
 fn half(text: &str) -> Option<&str> {

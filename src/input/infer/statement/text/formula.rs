@@ -80,11 +80,17 @@ impl<'a> Parser<'a> {
 
     /// A relation and what follows it, up to any comma that starts another chain.
     fn link(&mut self, chain: &Chain) -> Option<(char, Vec<Term>)> {
-        let sign = self.eat("<≤>≥=≠∈")?;
+        // In `a_1 < a_2 < … a_n`, the sign after the dots is left out.
+        let has_dots = chain.groups.len() > 1 && chain.groups.last()? == &[Term::Dots];
+        let carried = has_dots.then(|| self.tokens[self.at - 2].text.chars().next()).flatten();
+        let sign = self.eat("<≤>≥=≠∈").or(carried)?;
         let start = self.at;
         let group = self.group()?;
         let is_fresh_name = |term: &Term| {
-            let is_name = term.base().is_some() || term.calls(&["abs"]);
+            let is_alike = term.calls(&["abs"]) == group[0].calls(&["abs"])
+                && (chain.groups.len() == 1
+                    || term.subscripts().len() == group[0].subscripts().len());
+            let is_name = is_alike && (term.base().is_some() || term.calls(&["abs"]));
             is_name && !chain.groups.iter().flatten().any(|earlier| earlier == term)
         };
         let goes_on = self.eat("<≤>≥").inspect(|_| self.at -= 1).is_some();
@@ -174,13 +180,9 @@ impl<'a> Parser<'a> {
 
     fn power(&mut self) -> Option<Term> {
         let base = self.nested(Self::atom)?;
-        Some(match self.attempt(|parser| parser.eat("^").and_then(|_| parser.nested(Self::atom))) {
-            Some(Term::Call("set", mut exponent)) if exponent.len() == 1 => {
-                power(base, exponent.remove(0))
-            }
-            Some(exponent) => power(base, exponent),
-            None => base,
-        })
+        let exponent =
+            self.attempt(|parser| parser.eat("^").and_then(|_| parser.nested(Self::atom)));
+        Some(exponent.into_iter().fold(base, power))
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
@@ -208,11 +210,10 @@ impl<'a> Parser<'a> {
         match &token.kind {
             Kind::Atom(term) => Some(term.clone()),
             Kind::Mark('…') => Some(Term::Dots),
-            Kind::Mark('(') => {
-                let mut terms = self.closed_by(")")?;
-                Some(if terms.len() == 1 { terms.remove(0) } else { tuple(terms) })
+            Kind::Mark('(') => Some(bracketed(self.closed_by(")")?, tuple)),
+            Kind::Mark('{') => {
+                Some(bracketed(self.closed_by("}")?, |terms| Term::Call("set", terms)))
             }
-            Kind::Mark('{') => Some(Term::Call("set", self.closed_by("}")?)),
             Kind::Mark('|') => {
                 Some(Term::call("abs", self.sum()?)).filter(|_| self.eat("|").is_some())
             }
@@ -264,6 +265,11 @@ impl<'a> Parser<'a> {
             }
         }
     }
+}
+
+/// Brackets around one term only group it.
+fn bracketed(mut terms: Vec<Term>, several: impl FnOnce(Vec<Term>) -> Term) -> Term {
+    if terms.len() == 1 { terms.remove(0) } else { several(terms) }
 }
 
 /// `(a_1, …, a_n)` is the list itself.

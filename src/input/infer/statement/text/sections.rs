@@ -157,7 +157,10 @@ fn paragraphs(lines: &[&str]) -> Vec<String> {
         let content = pattern!(r"^\s*(?:>\s*)*(?:[-*•・]\s+)?").replace(line, "");
         let content = content.trim_end();
         let follows_formula = pattern!(r"^(?:[),]|-th|\.(?: |$)| [(—a-z])").is_match(line);
-        let is_wrapped = |last: &String| last.len() > 50 && pattern!("^[a-z]{2,} ").is_match(line);
+        let is_wrapped = |last: &String| {
+            last.ends_with(['≤', '<', '('])
+                || (last.len() > 50 && pattern!("^[a-z]{2,} ").is_match(line))
+        };
         match paragraphs.last_mut() {
             _ if content.is_empty() => {}
             Some(last) if is_open && follows_formula => *last += line,

@@ -23,8 +23,29 @@ pub fn to_plain(line: &str) -> String {
         format!("{}{{{digits}}}", if found[0].starts_with(|c| digit(c) < 10) { '^' } else { '_' })
     });
     let line = raised.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠");
-    let line = pattern!(r"\.(?: ?\.){2,}|・{3}|…+").replace_all(&line, "…");
-    pattern!(" {2,}").replace_all(line.trim(), " ").into_owned()
+    let line = pattern!(r"\.(?: ?\.){2,}|\B\.\.\B|・{3}|…+").replace_all(&line, "…");
+    without_words(&pattern!(" {2,}").replace_all(line.trim(), " "))
+}
+
+/// Lengths and large numbers that are partly words, as in `1 ≤ S의 길이 ≤ 100만`.
+fn without_words(line: &str) -> String {
+    let length = pattern!(
+        r"(?<sign>[≤<] ?)(?:\(?(?:the )?length of (?<name>\x{2063}?[A-Za-z](?:_\{[^}]*\})?)\b\)?|(?<korean>\x{2063}?[A-Za-z])의 길이)"
+    );
+    let line = length.replace_all(line, "$sign|$name$korean|");
+    let line = pattern!(r"(\x{2063}?[A-Za-z])의 길이( ?[≤<])").replace_all(&line, "|$1|$2");
+    let myriads = pattern!(
+        r"\b([0-9]+) ?([천만万억億])( ?(?:개|이하|이상|미만|보다|을|까지|자|이다|以|\)|$))"
+    );
+    let written_out = myriads.replace_all(&line, |found: &Captures| {
+        let zeros = match &found[2] {
+            "천" => 3,
+            "만" | "万" => 4,
+            _ => 8,
+        };
+        format!("{}{}{}", &found[1], "0".repeat(zeros), &found[3])
+    });
+    written_out.into_owned()
 }
 
 fn plain_formula(tex: &str) -> String {
@@ -85,7 +106,7 @@ fn without_commands(text: &str) -> String {
     plain.replace("\\not=", "≠").replace("\\not =", "≠")
 }
 
-fn plain_character(c: char) -> char {
+pub fn plain_character(c: char) -> char {
     let offset = |from: char, to: u8| char::from(to + (c as u32 - from as u32) as u8);
     match c {
         '≦' | '⩽' => '≤',

@@ -83,10 +83,10 @@ pub fn product(left: Term, right: Term) -> Term {
 fn is_name(word: &str, before: &str, after: &str, is_english: bool) -> bool {
     let bare = word.trim_start_matches(NAME_MARK);
     let is_common = pattern!(
-        "^(?:and|or|for|all|if|is|are|of|the|th|st|nd|rd|to|in|not|where|then|min|max|gcd|EOF|mod)$"
+        "^(?:and|or|for|all|if|is|are|of|the|th|st|nd|rd|to|in|not|where|then|min|max|gcd|EOF)$"
     );
     if after.starts_with('_') || (bare.len() < word.len() && !is_common.is_match(bare)) {
-        return !["min", "max"].contains(&bare);
+        return true;
     }
     if is_common.is_match(bare) || bare.contains('\'') {
         return false;
