@@ -22,7 +22,8 @@ use super::layout::layouts;
 use super::sketch::Sketch;
 
 const MAX_BYTES: usize = 1 << 20;
-/// The samples that guide the draft have at most this many bytes together. Others only check it.
+/// The shortest samples guide the draft, up to this many bytes; the very shortest may have eight
+/// times as many. The others only check it.
 const MAX_GUIDING_BYTES: usize = 32 << 10;
 const MAX_FACTS: usize = 150;
 const MAX_DOUBTS: usize = 30;
@@ -87,8 +88,9 @@ fn guiding<'a>(inputs: &[&'a [u8]]) -> Vec<&'a str> {
     texts.sort_by_key(|text| text.len());
     let mut bytes = 0;
     texts.retain(|text| {
+        let limit = if bytes == 0 { 8 * MAX_GUIDING_BYTES } else { MAX_GUIDING_BYTES };
         bytes += text.len();
-        bytes <= MAX_GUIDING_BYTES && !text.trim().is_empty()
+        bytes <= limit && !text.trim().is_empty()
     });
     texts
 }

@@ -14,9 +14,9 @@ const CLASSES: [(&str, &str); 7] = [
     (r"\b", r"(?-u:\b)"),
 ];
 
-/// A line break and the indent after it are left out, so that long patterns can be wrapped.
+/// A line break and the indent after it, in steps of four, are left out, so that patterns can wrap.
 pub fn compile(source: &str) -> Regex {
-    let joined: String = source.split("\n").map(|line| line.trim_start_matches("    ")).collect();
+    let joined: String = source.lines().map(|line| line.trim_start_matches("    ")).collect();
     let expanded = CLASSES.iter().fold(joined, |text, (name, class)| text.replace(name, class));
     Regex::new(&expanded).expect("patterns are constants")
 }

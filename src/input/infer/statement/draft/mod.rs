@@ -153,7 +153,7 @@ impl<'a> Writer<'a> {
         conditions
     }
 
-    /// Bounds on the digits of a string, or on the length of one that has it already, are no conditions.
+    /// A string's class and length already hold its bounds.
     fn bounds_characters(&self, small: &Term, big: &Term) -> bool {
         let has_length = |term: &Term| {
             term.calls(&["len"])

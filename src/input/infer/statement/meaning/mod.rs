@@ -17,6 +17,9 @@ use regex::Regex;
 use super::term::Term;
 use super::text::{Section, Sentence};
 
+/// A sum over all tests. It is written as `sum`, outside every repeat.
+pub const TOTAL: &str = "total";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fact {
     AtMost {
@@ -155,6 +158,3 @@ impl Phrase {
         self.groups.iter().find(|(own, _)| is_it(own)).map(|(_, text)| text.as_str())
     }
 }
-
-/// A sum over all tests. It is written as `sum`, outside every repeat.
-pub const TOTAL: &str = "total";

@@ -100,15 +100,9 @@ impl Reader<'_> {
             |(?:소수점|小数点?) ?(?:아래|이하|以下)? ?第? ?(?:최대 )?(?<count2><c>|첫|둘|셋|넷|다섯|여섯) ?(?:번?째)? ?(?:자리|位|桁)"
         );
         for phrase in self.take(digits) {
-            let text = phrase.group("count").unwrap_or_default();
-            let words = [
-                "one", "two", "three", "four", "five", "six", "첫", "둘", "셋", "넷", "다섯",
-                "여섯",
-            ];
-            let word =
-                words.iter().position(|word| *word == text).map(|index| index as i128 % 6 + 1);
             let count =
-                word.or_else(|| self.sentences[phrase.sentence].terms(text).first()?.constant());
+                self.sentences[phrase.sentence].number(phrase.group("count").unwrap_or_default());
+            let count = count.as_ref().and_then(Term::constant);
             let Some(most) = count.filter(|_| !self.is_story(phrase.sentence)) else { continue };
             let fewest = if phrase.group("exact").is_some() { most } else { 0 };
             let has_point = |known: &&Known| known.seen.decimals.is_some_and(|(_, most)| most > 0);

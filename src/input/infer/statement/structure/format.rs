@@ -9,6 +9,8 @@ use super::shape::{Extent, Field, Node, Rounds, Row, Shape, size, span, tag};
 /// The most lines that one round of a repeat is looked for in.
 const MAX_PERIOD: usize = 6;
 
+const MAX_TERMS: usize = 400;
+
 /// A line of the block. One with no terms is a line of dots.
 type Drawn = Vec<Term>;
 
@@ -61,7 +63,8 @@ fn with_split_subscript(term: &Term) -> Term {
 }
 
 pub fn shape(sentences: &[Sentence]) -> Option<Shape> {
-    let blocks = blocks(sentences);
+    let blocks = Some(blocks(sentences))
+        .filter(|blocks| blocks.iter().flatten().flatten().count() <= MAX_TERMS)?;
     let (main, later) = blocks.split_first()?;
     let mut reader = Reader { sentences, later, declared: Vec::new() };
     Some(Shape { nodes: reader.block(main)?, doubts: Vec::new() })

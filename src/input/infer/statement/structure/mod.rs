@@ -9,7 +9,9 @@ mod seen;
 mod shape;
 mod walk;
 
-pub use seen::Seen;
+pub use format::{is_format_line, shape as stated_shape};
+pub use passage::is_about_lines;
+pub use seen::{Seen, survey};
 pub use shape::{Extent, Field, Node, Rounds, Row, Shape, fields_named, respelled};
 pub use walk::{Lines, lines};
 
@@ -20,10 +22,3 @@ pub fn shape(sentences: &[Sentence], samples: &[Lines]) -> Option<Shape> {
     let fits = |shape: &Shape| samples.iter().all(|sample| walk::fits(&shape.nodes, sample));
     format::shape(sentences).filter(fits).or_else(|| search::shape(sentences, samples))
 }
-
-/// Whether the sentence is a line of a format block.
-pub use format::is_format_line;
-/// The shape of the format block, for when no shape fits the samples.
-pub use format::shape as stated_shape;
-pub use passage::is_about_lines;
-pub use seen::survey;

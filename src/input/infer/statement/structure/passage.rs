@@ -9,20 +9,7 @@ use super::super::term::Term;
 use super::super::text::{Section, Sentence};
 use super::shape::{Place, fixed_tag};
 
-const NUMBER_WORDS: [&str; 12] = [
-    "one|single|한|하나",
-    "two|두|pair",
-    "three|세",
-    "four|네",
-    "five|다섯",
-    "six|여섯",
-    "seven|일곱",
-    "eight|여덟",
-    "nine|아홉",
-    "ten|열",
-    "eleven",
-    "twelve",
-];
+const MAX_MENTIONS: usize = 24;
 
 /// What the statement says of one line, or of several lines that are alike.
 #[derive(Clone, Debug, Default)]
@@ -67,8 +54,8 @@ pub fn is_about_lines(sentence: &Sentence) -> bool {
     cue().is_match(&sentence.skeleton)
 }
 
-/// A name that is followed by one of these words counts things, and is not introduced there.
-pub fn counted() -> &'static Regex {
+/// A count of values, as in "n integers".
+fn counted() -> &'static Regex {
     pattern!(
         r"(<t>|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)|두|세|네|다섯|여섯|일곱|여덟|아홉)
         (?:(?: (?:space|single|non|pairwise|distinct|different|positive|negative|separated|integer|real
@@ -77,64 +64,65 @@ pub fn counted() -> &'static Regex {
     )
 }
 
-fn number(sentence: &Sentence, text: &str) -> Option<Term> {
-    let word = NUMBER_WORDS.iter().position(|words| words.split('|').any(|word| word == text));
-    let word = word.map(|index| Term::Number(index as i128 + 1));
-    word.or_else(|| sentence.terms(text).first().copied().cloned())
+/// Words that point to a line of the input, such as "the next m lines".
+struct Cue {
+    range: Range<usize>,
+    lines: Option<Term>,
+    is_of_each_line: bool,
+    is_of_one_line: bool,
+    is_of_tests: bool,
+}
+
+fn cues(sentence: &Sentence) -> impl Iterator<Item = Cue> {
+    cue().captures_iter(&sentence.skeleton).map(|found| {
+        let first_of = |groups: &[&str]| groups.iter().find_map(|group| found.name(group));
+        let count = first_of(&["count", "count2", "count3"]);
+        Cue {
+            range: found.get_match().range(),
+            lines: count.and_then(|count| sentence.number(count.as_str())),
+            is_of_each_line: first_of(&["each", "each2"]).is_some(),
+            is_of_one_line: found.name("single").is_some(),
+            is_of_tests: found.name("test").is_some(),
+        }
+    })
 }
 
 pub fn passages(sentences: &[Sentence]) -> Vec<Passage> {
-    let mut passages = vec![Passage::default()];
     let input =
-        sentences.iter().enumerate().filter(|(_, sentence)| sentence.section == Section::Input);
-    for (index, sentence) in input {
+        &sentences[..sentences.partition_point(|sentence| sentence.section == Section::Input)];
+    let mut passages = Vec::new();
+    let mut open = Passage::default();
+    for (index, sentence) in input.iter().enumerate() {
         let mut done = 0;
-        let mut is_first_cue = true;
-        for found in cue().captures_iter(&sentence.skeleton) {
-            let whole = found.get_match();
-            let count = ["count", "count2", "count3"].iter().find_map(|group| found.name(group));
-            let lines = count.and_then(|count| number(sentence, count.as_str()));
-            let is_each = found.name("each").or(found.name("each2")).is_some();
-            let gap = &sentence.skeleton[done..whole.start()];
-            let Some(open) = passages.last_mut() else { break };
-            // "From the second line on, n lines" and "each of these lines" stay in one passage.
-            let is_restated =
-                !is_first_cue && !pattern!("<v>[^번]|<r>|,|contain|주어").is_match(gap);
-            let is_same = is_restated
-                || (is_each && open.is_plural)
-                || (lines.is_some()
-                    && lines == open.lines
-                    && open.mentions.is_empty()
-                    && open.values.is_none());
-            if is_same {
-                open.read(sentence, index, gap);
-            } else {
-                // The names before a sentence's first cue belong to its line.
-                let start = if is_first_cue { 0 } else { whole.start() };
+        for cue in cues(sentence) {
+            let gap = &sentence.skeleton[done..cue.range.start];
+            // "From the second line on, n lines" is one passage.
+            let is_restated = done > 0 && !pattern!("<v>[^번]|<r>|,|contain|주어").is_match(gap);
+            if !is_restated && !open.goes_on_with(&cue) {
+                // What stands before a sentence's first cue belongs to that cue's line.
+                let start = if done == 0 { 0 } else { cue.range.start };
                 open.read(sentence, index, &sentence.skeleton[done..start]);
-                let mut next =
-                    Passage { places: (index, start)..(index, start), ..Passage::default() };
-                next.read(sentence, index, &sentence.skeleton[start..whole.start()]);
-                passages.push(next);
+                open.places.end = (index, start);
+                let next = Passage { places: (index, start)..(index, start), ..Passage::default() };
+                passages.push(std::mem::replace(&mut open, next));
+                done = start;
             }
-            let Some(open) = passages.last_mut() else { break };
-            open.is_plural |= is_each || lines.is_some();
-            open.is_of_one_line |= found.name("single").is_some();
-            open.mentions_tests |= found.name("test").is_some();
-            open.lines = open.lines.take().or(lines);
-            (done, is_first_cue) = (whole.end(), false);
+            open.read(sentence, index, &sentence.skeleton[done..cue.range.start]);
+            done = cue.range.end;
+            open.note(cue);
         }
-        if let Some(open) = passages.last_mut() {
-            open.read(sentence, index, &sentence.skeleton[done..]);
-        }
+        open.read(sentence, index, &sentence.skeleton[done..]);
     }
-    let starts: Vec<_> = passages.iter().skip(1).map(|passage| passage.places.start).collect();
-    let end = sentences.iter().filter(|sentence| sentence.section == Section::Input).count();
-    for (passage, end) in passages.iter_mut().zip(starts.into_iter().chain([(end, 0)])) {
-        passage.places.end = end;
-        passage.mentions.retain(|mention| !is_index(&mention.name, sentences));
-    }
+    open.places.end = (input.len(), 0);
+    passages.push(open);
+
     passages.retain(|passage| !passage.places.is_empty());
+    let indices = Vec::from_iter(
+        ["i", "j"].map(Term::name).into_iter().filter(|letter| is_index(letter, sentences)),
+    );
+    for passage in &mut passages {
+        passage.mentions.retain(|mention| !indices.contains(&mention.name));
+    }
     passages
 }
 
@@ -155,16 +143,29 @@ fn is_index(name: &Term, sentences: &[Sentence]) -> bool {
             .map(|found| sentence.terms(found.extract::<1>().1[0]))
             .any(|names| names.len() > 1 && names.contains(&name))
     };
-    ["i", "j"].map(Term::name).contains(name)
-        && !input().any(is_paired)
+    !input().any(is_paired)
         && (input().any(|sentence| sentence.text.contains(&subscript)) || !input().any(is_bounded))
 }
 
 impl Passage {
+    /// Whether the cue is about these same lines, as "each of these lines" is.
+    fn goes_on_with(&self, cue: &Cue) -> bool {
+        let is_bare = self.mentions.is_empty() && self.values.is_none();
+        (cue.is_of_each_line && self.is_plural)
+            || (cue.lines.is_some() && cue.lines == self.lines && is_bare)
+    }
+
+    fn note(&mut self, cue: Cue) {
+        self.is_plural |= cue.is_of_each_line || cue.lines.is_some();
+        self.is_of_one_line |= cue.is_of_one_line;
+        self.mentions_tests |= cue.is_of_tests;
+        self.lines = self.lines.take().or(cue.lines);
+    }
+
     fn read(&mut self, sentence: &Sentence, index: usize, part: &str) {
         let is_opening = index == self.places.start.0;
         self.mentions_tests |= pattern!("test|테스트|ケース").is_match(part);
-        let counts = counted().captures_iter(part).filter_map(|found| number(sentence, &found[1]));
+        let counts = counted().captures_iter(part).filter_map(|found| sentence.number(&found[1]));
         // "Two integers n and m" tells no more than the names do.
         let count = counts.max_by_key(|count| count.constant().is_none());
         self.values = self.values.take().or(count);
@@ -200,6 +201,7 @@ impl Passage {
             let (own, other) = (fixed_tag(&known.name), fixed_tag(name));
             known.name.base() == name.base() && (own.is_empty() || other.is_empty() || own == other)
         };
+        let has_room = self.mentions.len() < MAX_MENTIONS;
         match self.mentions.iter_mut().find(is_same) {
             Some(known) => {
                 known.is_firm |= is_firm;
@@ -207,7 +209,7 @@ impl Passage {
                     known.name = name.clone();
                 }
             }
-            None if name.base().is_some() => {
+            None if name.base().is_some() && has_room => {
                 self.mentions.push(Mention { name: name.clone(), is_firm })
             }
             None => {}

@@ -178,16 +178,7 @@ impl Search<'_> {
                 opening.is_guess,
             ));
         }
-        let rows = options.rows().into_iter();
-        let mut lines: Vec<Priced<Vec<Row>>> = rows
-            .map(|row| Priced { choice: vec![row.choice], cost: row.cost, is_guess: row.is_guess })
-            .collect();
-        if !path.steps.is_empty() {
-            lines.extend(options.kinds().map(|choice| Priced { choice, cost: 6, is_guess: true }));
-            let kinds = Some(alternatives(self.sentences, &declared)).filter(|rows| rows.len() > 1);
-            let cost = if self.samples.is_empty() { 2 } else { 0 };
-            lines.splice(..0, kinds.map(|choice| Priced { choice, cost, is_guess: false }));
-        }
+        let lines = self.lines(path, &options);
         let names = options.fresh().len();
         let endings = self.endings.iter().map(|ending| Priced {
             choice: Some(ending.choice.clone()),
@@ -220,6 +211,26 @@ impl Search<'_> {
             let cost = path.cost + self.skipping_cost(index, &declared);
             self.push(Path { passed: index + 1, cost, ..path.clone() });
         }
+    }
+
+    /// What one line can hold: a single row, or one of several kinds of query.
+    fn lines(&self, path: &Path, options: &Options) -> Vec<Priced<Vec<Row>>> {
+        let single = |row: Priced<Row>| Priced {
+            choice: vec![row.choice],
+            cost: row.cost,
+            is_guess: row.is_guess,
+        };
+        let rows = options.rows().into_iter().map(single);
+        if path.steps.is_empty() {
+            return rows.collect();
+        }
+        let stated =
+            Some(alternatives(self.sentences, options.declared)).filter(|rows| rows.len() > 1);
+        // Only a sample can show that it is this line which has those kinds.
+        let cost = if self.samples.is_empty() { 2 } else { 0 };
+        let stated = stated.map(|choice| Priced { choice, cost, is_guess: false });
+        let seen = options.kinds().map(|choice| Priced { choice, cost: 6, is_guess: true });
+        stated.into_iter().chain(rows).chain(seen).collect()
     }
 
     /// The repeats of several lines that can start here.

@@ -16,6 +16,21 @@ const MAX_TOKENS: usize = 300;
 
 const QUOTED_CHARACTERS: usize = 140;
 
+const NUMBER_WORDS: [&str; 12] = [
+    "one 첫",
+    "two 두 둘",
+    "three 세 셋",
+    "four 네 넷",
+    "five 다섯",
+    "six 여섯",
+    "seven 일곱",
+    "eight 여덟",
+    "nine 아홉",
+    "ten",
+    "eleven",
+    "twelve",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Section {
     Story,
@@ -106,6 +121,13 @@ impl Sentence {
     pub fn terms(&self, part: &str) -> Vec<&Term> {
         let term = |c| if let Piece::Term(term) = self.piece(c)? { Some(term) } else { None };
         part.chars().filter_map(term).collect()
+    }
+
+    /// The term or the number word that a part of the skeleton is.
+    pub fn number(&self, part: &str) -> Option<Term> {
+        let word = NUMBER_WORDS.iter().position(|words| words.split(' ').any(|word| word == part));
+        word.map(|index| Term::Number(index as i128 + 1))
+            .or_else(|| self.terms(part).pop().cloned())
     }
 
     pub fn chains(&self, part: &str) -> Vec<&Chain> {
