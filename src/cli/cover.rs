@@ -36,7 +36,6 @@ pub struct Cover {
 impl Cover {
     pub(super) fn run(self, json: bool) -> Result<Status> {
         let task = self.problem.open(&self.run)?;
-        let settings = self.search.settings(&task, &self.run);
         let sources: Vec<_> = task
             .files
             .rejected
@@ -49,6 +48,7 @@ impl Cover {
             "there is no wrong solution to fail: name some, or put `rejected*` files in the problem folder"
         );
         let mut shop = Workshop::open(task, Needs::ALL, &sources)?;
+        let settings = self.search.settings(&shop.task, &self.run);
         let (solutions, shop) = (shop.solutions()?, &shop);
         ensure!(shop.has_reference(), "the .out files need a reference; name one with --against");
         let makers: Vec<_> =

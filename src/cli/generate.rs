@@ -49,17 +49,18 @@ impl Generate {
         if let Some(artifact) = &self.bytes {
             return print(&decode(&task, artifact)?, None).map(|()| Status::Passed);
         }
-        ensure!(
-            !self.max || task.own_generator().is_some(),
-            "--max needs a description to generate from"
-        );
         let needs = Needs {
             reference: self.out.is_some(),
             generators: !self.max,
             validator: true,
             checker: false,
+            description: true,
         };
         let (shop, seed) = (Workshop::open(task, needs, &[])?, seed_or_random(self.seed));
+        ensure!(
+            !self.max || shop.task.own_generator().is_some(),
+            "--max needs a description to generate from"
+        );
         let engine = shop.engine();
         let (mut judge, mut set) =
             (Judge::new(&engine), TestSet::new(&engine, shop.task.own_generator(), seed));

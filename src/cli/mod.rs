@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and no logic but wiring and wording.
 
 mod cover;
+mod describe;
 mod generate;
 mod interrupt;
 mod judge;
@@ -53,6 +54,7 @@ enum Command {
     Shrink(shrink::Shrink),
     Show(show::Show),
     Cover(cover::Cover),
+    Describe(describe::Describe),
     New(new::New),
     /// Print a completion script for a shell
     #[command(
@@ -115,6 +117,7 @@ fn run(command: Command, json: bool) -> Result<Status> {
         Command::Shrink(shrink) => shrink.run(json),
         Command::Show(show) => show.run(json),
         Command::Cover(cover) => cover.run(json),
+        Command::Describe(describe) => describe.run(json),
         Command::New(new) => new.run(json),
         Command::Completions { shell } => {
             let mut script = Vec::new();

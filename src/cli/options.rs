@@ -247,6 +247,10 @@ impl RunOptions {
 }
 
 impl SearchOptions {
+    pub fn only_replays(&self) -> bool {
+        self.cases == Some(0)
+    }
+
     pub fn settings(&self, task: &Task, run: &RunOptions) -> Settings {
         const TIME: Duration = Duration::from_secs(10);
         const OVERTIME: Duration = Duration::from_secs(60);

@@ -33,14 +33,14 @@ pub struct Stress {
 impl Stress {
     pub(super) fn run(self, json: bool) -> Result<Status> {
         let task = self.problem.open(&self.run)?;
-        let settings = self.search.settings(&task, &self.run);
         let files = Vec::from_iter(self.solution.as_deref().map(|path| task.solution(path)));
         let built_in =
             task.builtin.as_ref().map(|(_, problem)| Runnable::BuiltIn(problem.solution.clone()));
-        let needs = Needs { generators: settings.cases != Some(0), ..Needs::ALL };
+        let needs = Needs { generators: !self.search.only_replays(), ..Needs::ALL };
         let has_solution = built_in.is_some() || !files.is_empty();
         let mut shop =
             Workshop::open(task, if has_solution { needs } else { Needs::NONE }, &files)?;
+        let settings = self.search.settings(&shop.task, &self.run);
         let solution = shop.solutions()?.pop().or(built_in);
         let solution =
             solution.context("name the solution to test: banrye stress PROBLEM SOLUTION")?;

@@ -90,6 +90,9 @@ fn observe(progress: &Spinner, stage: Stage) {
             interrupt::allow_a_moment(true);
             progress.say(|| format!("shrinking: {} values so far", input.size()));
         }
+        Stage::Describing => {
+            progress.say(|| "reading the input's form from the validator".to_owned())
+        }
         Stage::Inspecting => progress.say(|| "looking for undefined behaviour".to_owned()),
         Stage::Explaining => progress.say(|| "looking for the cause".to_owned()),
         Stage::Settled => interrupt::allow_a_moment(false),

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::quality::FixedState;
 
 use super::display::excerpt;
-use crate::input::case::{ABSENT, Case, InputError, decoded};
+use crate::input::case::{ABSENT, Case, InputError, Strictness, decoded};
 use crate::input::description::{Description, Number};
 use crate::input::generate::{Axis, Generator, Measure, Role};
 
@@ -85,8 +85,17 @@ impl Input {
         described: Option<(&Description, &Generator)>,
     ) -> Result<Self, InputError> {
         let bytes = decoded(bytes);
-        if let Some((description, generator)) = described {
-            return Ok(Self::parsed(description.read(&bytes)?, generator));
+        match described {
+            // The validator decides, and it must see the text as it is.
+            Some((description, generator)) if generator.is_derived => {
+                let plain = Self::read(bytes, None)?;
+                let case = description.read_as(plain.text(), Strictness::Canonical);
+                return Ok(case.map_or(plain, |case| Self::parsed(case, generator)));
+            }
+            Some((description, generator)) => {
+                return Ok(Self::parsed(description.read(&bytes)?, generator));
+            }
+            None => {}
         }
         if memchr::memchr(b'\r', &bytes).is_none() {
             return Ok(Self::plain(bytes));

@@ -160,6 +160,7 @@ pub enum Stage<'a> {
     Failing(&'a Input),
     /// The search is over, but for the checked runs.
     Inspecting,
+    Describing,
     Explaining,
     Settled,
 }

@@ -137,11 +137,14 @@ impl Judge<'_> {
         let Some(objection) = self.objection(&input, Start::Cold)? else { return Ok(Ok(input)) };
         // A strict validator wants no trailing blanks, and one final newline.
         let trimmed = Input::plain(with_one_final_newline(input.text()));
-        if input.case().is_none()
-            && trimmed.text() != input.text()
+        if trimmed.text() != input.text()
+            && input.case().is_none()
             && self.objection(&trimmed, Start::Cold)?.is_none()
         {
-            return Ok(Ok(trimmed));
+            return Ok(Ok(Input::read(
+                trimmed.text().to_vec(),
+                description.zip(self.engine.generator),
+            )?));
         }
         Ok(Err(format!("{name}: the validator refuses it: {objection}")))
     }

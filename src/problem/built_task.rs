@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
-use super::Task;
 use super::folder::{ProgramFile, testlib_dir};
 use super::roles::{self, CheckerProgram, GeneratorProgram, SolverProgram, ValidatorProgram};
+use super::{Task, derive};
 use crate::engine::compare::{Comparison, Spacing};
 use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
@@ -28,13 +28,25 @@ pub struct Needs {
     pub generators: bool,
     pub validator: bool,
     pub checker: bool,
+    /// One that is derived from the validator, if the problem has no other.
+    pub description: bool,
 }
 
 impl Needs {
-    pub const ALL: Self =
-        Self { reference: true, generators: true, validator: true, checker: true };
-    pub const NONE: Self =
-        Self { reference: false, generators: false, validator: false, checker: false };
+    pub const ALL: Self = Self {
+        reference: true,
+        generators: true,
+        validator: true,
+        checker: true,
+        description: true,
+    };
+    pub const NONE: Self = Self {
+        reference: false,
+        generators: false,
+        validator: false,
+        checker: false,
+        description: false,
+    };
 }
 
 pub struct BuiltTask {
@@ -56,7 +68,7 @@ pub struct BuiltTask {
 impl Task {
     /// Builds the programs side by side.
     pub fn build(
-        self,
+        mut self,
         needs: Needs,
         solutions: &[ProgramFile],
         observer: Box<dyn Fn(Stage) + Sync>,
@@ -76,11 +88,19 @@ impl Task {
             files.checker.iter().filter(|_| needs.checker).collect(),
         ];
         let all = groups.concat();
+        let derives =
+            needs.description && self.description.is_none() && self.overrides.generator.is_none();
         let needs_toolchains = !all.is_empty() || self.overrides.site.is_some();
         let toolchains = needs_toolchains.then(|| self.toolchains()).transpose()?;
         let built = toolchains.iter().flat_map(|toolchains| {
             parallel::map(all.len(), parallel::cores(), |index| {
-                self.build_one(toolchains, all[index])
+                let traced =
+                    || derive::build_traced(toolchains, all[index], self.overrides.cold).ok();
+                let is_source = derives && files.validator.as_ref() == Some(all[index]);
+                is_source
+                    .then(traced)
+                    .flatten()
+                    .map_or_else(|| self.build_one(toolchains, all[index]), Ok)
             })
         });
         let mut built = built.collect::<Vec<_>>().into_iter();
@@ -91,15 +111,21 @@ impl Task {
 
         let built_in = self.builtin.as_ref().filter(|_| needs.reference);
         let built_in = built_in.map(|(_, problem)| Runnable::BuiltIn(problem.reference.clone()));
-        let spare = files.references.iter().skip(1).map(|file| (file.clone(), OnceLock::new()));
+        let spare =
+            files.references.iter().skip(1).map(|file| (file.clone(), OnceLock::new())).collect();
+        let validator = validator?.pop();
+        if let Some(traced) = validator.as_ref().filter(|program| program.traces_reads()) {
+            observer(Stage::Describing);
+            self.derive_description(traced)?;
+        }
         Ok(BuiltTask {
             comparison: self.comparison(toolchains.as_ref())?,
             solutions,
             reference: reference?.pop().map(Runnable::Program).or(built_in),
-            spare_references: spare.collect(),
+            spare_references: spare,
             generators: generators?,
             single_generators: single_generators?,
-            validator: validator?.pop(),
+            validator,
             checker: checker?.pop(),
             toolchains,
             observer,
@@ -119,6 +145,7 @@ impl Task {
             language: file.language.clone(),
             include_dirs: testlib_dir(&file.path).into_iter().collect(),
             cold: self.overrides.cold,
+            traces_reads: false,
         };
         toolchains.build(&file.path, &options).map_err(with_testlib_advice)
     }
@@ -264,7 +291,7 @@ impl Setup for BuiltTask {
     }
 }
 
-fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
+pub fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
     let said = format!("{error:#}");
     // As GCC and Clang put it.
     if !said.contains("testlib.h: No such file") && !said.contains("'testlib.h' file not found") {

@@ -4,6 +4,8 @@
 mod built_task;
 pub mod builtin;
 #[cfg(feature = "cli")]
+pub mod derive;
+#[cfg(feature = "cli")]
 pub mod folder;
 #[cfg(feature = "cli")]
 mod roles;
@@ -12,6 +14,6 @@ mod task;
 
 #[cfg(feature = "cli")]
 pub use {
-    built_task::{BuiltTask, Needs, Runnable},
+    built_task::{BuiltTask, Needs, Runnable, with_testlib_advice},
     task::{Overrides, Task},
 };

@@ -77,6 +77,20 @@ impl Program {
         locked(&self.0.notices).clone()
     }
 
+    /// Whether it was built so that its reads can be watched.
+    pub fn traces_reads(&self) -> bool {
+        self.0.recipe.options.traces_reads
+    }
+
+    /// The text that `compute` works out from this program and some inputs, kept in the build cache.
+    pub fn remembered(
+        &self,
+        inputs: &[&[u8]],
+        compute: impl FnMut() -> Result<String>,
+    ) -> Result<String> {
+        self.0.recipe.remembered(&self.0.build, inputs, compute)
+    }
+
     pub(super) fn recipe(&self) -> &Recipe {
         &self.0.recipe
     }
@@ -112,7 +126,7 @@ impl Program {
     }
 
     /// Adds to the [`notices`](Self::notices).
-    pub(super) fn notice(&self, sentence: String) {
+    pub fn notice(&self, sentence: String) {
         let mut notices = locked(&self.0.notices);
         if !notices.contains(&sentence) {
             notices.push(sentence);

@@ -18,6 +18,7 @@ mod samples;
 mod setup;
 mod trust;
 mod undefined;
+mod validators;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -23,7 +23,7 @@ impl Source for EveryInput<'_> {
     fn next(&mut self, _: &Turn) -> Result<Draw> {
         const MOST_DEAD_ENDS: usize = 32;
         for _ in 0..MOST_DEAD_ENDS {
-            if self.told != self.listing.listed {
+            if self.told != self.listing.listed && !self.generator.is_derived {
                 self.told = self.listing.listed;
                 return Ok(Draw::Listed(self.told));
             }

@@ -9,6 +9,9 @@ pub type Point = (i64, i64);
 /// Within this, a cross product of two differences fits an `i128`.
 pub const FARTHEST: u64 = 4_000_000_000_000_000_000;
 
+/// Every pair of them has to be looked at.
+pub const MOST_NONCOLLINEAR: usize = 5000;
+
 /// `Greater` if `c` lies to the left of the way from `a` to `b`.
 pub fn turn(a: Point, b: Point, c: Point) -> Ordering {
     let product = |x: i64, y: i64| i128::from(x) * i128::from(y);

@@ -93,6 +93,9 @@ impl<'a> Scope<'a> {
                 let rows = rest.first().map(Value::flat).transpose()?.map(equality_keys);
                 Ok(unless_at(first_overlap(&equality_keys(ends), rows.as_deref())))
             }
+            (Function::Noncollinear, [x, _], _) if x.len() > geometry::MOST_NONCOLLINEAR => {
+                Err("`noncollinear` takes at most 5,000 points")
+            }
             (_, [x, y], _) if function.is_on_points() => Ok(on_points(function, &points(x, y)?)),
             (_, [from, to, ends @ ..], declared) => {
                 if from.len() != to.len() {

@@ -21,6 +21,8 @@ pub(crate) use expression::*;
 pub(crate) use interval::{Estimator, Interval};
 pub(crate) use line::*;
 pub(crate) use number::{MAX_DIGITS, Number, TOO_LARGE, power_of_ten};
+#[cfg(feature = "cli")]
+pub(crate) use parse::KEYWORDS;
 pub(crate) use set::{Set, Values, WideSet};
 pub(crate) use state::*;
 pub(crate) use syntax::*;

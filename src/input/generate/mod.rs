@@ -37,6 +37,8 @@ pub(crate) struct Generator {
     pub classes: Vec<u64>,
     /// No case has fewer values.
     pub least_values: u64,
+    /// Whether a validator has the last word, so that there may be valid inputs beyond the description.
+    pub is_derived: bool,
 }
 
 pub(crate) struct Generated {
@@ -60,7 +62,13 @@ impl Generator {
             std::iter::successors(Some(2), |extra| Some(extra * 2)).map(|extra| least + extra);
         let classes =
             growing.take_while(|&budget| budget + budget / 4 < likely_most).chain([most]).collect();
-        Self { description: description.clone(), plan, classes, least_values: least }
+        Self {
+            description: description.clone(),
+            plan,
+            classes,
+            least_values: least,
+            is_derived: false,
+        }
     }
 
     /// A case of any size. Each class of sizes gets about the same share of the cost, so most cases are small.

@@ -1,3 +1,4 @@
 //! Writes descriptions from what people already have.
 
 pub mod sketch;
+pub mod validator;

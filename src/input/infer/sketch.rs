@@ -1,8 +1,10 @@
 //! A description that is still being worked out, and its text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use crate::input::description::{Description, DescriptionError};
+
+const TODO: &str = "# TODO ";
 
 /// Lengths, domains and conditions are kept as they are written in the language.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -71,6 +73,11 @@ pub fn class(characters: impl IntoIterator<Item = char>) -> String {
     format!("[{}]", runs.collect::<String>())
 }
 
+/// The doubts in the text of a sketch.
+pub fn doubts_in(text: &str) -> Vec<&str> {
+    text.lines().filter_map(|line| line.strip_prefix(TODO)).collect()
+}
+
 impl Sketch {
     pub fn description(&self) -> Result<Description, DescriptionError> {
         Description::parse(&self.to_string())
@@ -107,7 +114,7 @@ impl fmt::Display for Sketch {
         write_parts(f, &self.parts, 0)?;
         // A doubt quotes the user's text, which must stay inside its comment.
         let one_line = |doubt: &String| doubt.replace(char::is_control, " ");
-        self.doubts.iter().try_for_each(|doubt| writeln!(f, "# TODO {}", one_line(doubt)))
+        self.doubts.iter().try_for_each(|doubt| writeln!(f, "{TODO}{}", one_line(doubt)))
     }
 }
 
@@ -155,7 +162,7 @@ fn groups(slots: &[Slot]) -> String {
     let mut text = String::new();
     for (index, slot) in slots.iter().enumerate() {
         text.push_str(&slot.name);
-        slot.lengths.iter().for_each(|length| drop(write!(text, "[{length}]")));
+        text.extend(slot.lengths.iter().map(|length| format!("[{length}]")));
         let is_glued = |at: usize| slots.get(at).is_some_and(|slot| slot.glue.is_some());
         let next = slots.get(index + 1);
         let shares = |next: &Slot| next.domain == slot.domain && next.lengths == slot.lengths;

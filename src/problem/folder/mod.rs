@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::engine::fixture::Stored;
+use crate::engine::fixture::{Stored, read_text};
 use metadata::Metadata;
 use names::FileNames;
 
@@ -89,6 +89,12 @@ impl Folder {
             special_judge: metadata.is_special_judge,
             site,
         })
+    }
+
+    /// The samples' inputs, each with its file.
+    pub fn samples(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let paths = self.cases.iter().filter(|case| case.is_sample).map(|case| &case.input);
+        paths.map(|path| Ok((path.clone(), read_text(path)?))).collect()
     }
 
     /// Holds only the samples that belong to a bare description file.

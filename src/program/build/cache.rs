@@ -74,7 +74,7 @@ impl Cache {
 
     /// The entry for `key`. If there is none, `build` fills an empty folder, while anyone else
     /// who wants the same entry waits.
-    pub fn entry(&self, key: &Key, build: impl Fn(&Path) -> Result<()>) -> Result<Entry> {
+    pub fn entry(&self, key: &Key, mut build: impl FnMut(&Path) -> Result<()>) -> Result<Entry> {
         let folder = self.folder.join(key.name());
         let mut built = false;
         loop {
@@ -92,7 +92,7 @@ impl Cache {
             })?;
             match claim {
                 Some(_claim) if !folder.join(MARKER).exists() => {
-                    fill(&folder, &build).inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
+                    fill(&folder, &mut build).inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
                     built = true;
                 }
                 _ => std::thread::sleep(Duration::from_millis(10)),
@@ -135,7 +135,7 @@ impl Cache {
     }
 }
 
-fn fill(folder: &Path, build: impl Fn(&Path) -> Result<()>) -> Result<()> {
+fn fill(folder: &Path, build: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     for leftover in fs::read_dir(folder)? {
         let path = leftover?.path();
         fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;

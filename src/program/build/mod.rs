@@ -7,6 +7,7 @@ mod java;
 mod neighbours;
 mod notices;
 mod precompiled;
+mod reads;
 mod recipe;
 mod shim;
 mod source;
@@ -42,6 +43,8 @@ pub struct BuildOptions {
     pub include_dirs: Vec<PathBuf>,
     /// Never run warm.
     pub cold: bool,
+    /// For a testlib validator: lets its reads be watched.
+    pub traces_reads: bool,
 }
 
 impl Toolchains {
@@ -85,6 +88,12 @@ impl Toolchains {
     /// language is run as it is.
     pub fn build(&self, source: &Path, options: &BuildOptions) -> Result<Program> {
         let unreadable = || format!("cannot read {}", source.display());
+        let not_testlib = || {
+            format!(
+                "{} does not include testlib.h, so its reads cannot be watched",
+                source.display()
+            )
+        };
         let metadata = fs::metadata(source).with_context(unreadable)?;
         if metadata.is_dir() {
             return Err(io::Error::from(io::ErrorKind::IsADirectory)).with_context(unreadable);
@@ -94,6 +103,7 @@ impl Toolchains {
             None => self.config.for_file(source),
         };
         let Some(language) = language else {
+            ensure!(!options.traces_reads, not_testlib());
             ensure!(
                 metadata.permissions().mode() & 0o111 != 0,
                 "{} is not executable, and its extension is none of {}",
@@ -104,7 +114,10 @@ impl Toolchains {
             let build = Build::executable(&recipe)?;
             return Ok(Program::new(recipe, build));
         };
-        let saved = fs::read(source).with_context(unreadable)?;
+        let mut saved = fs::read(source).with_context(unreadable)?;
+        if options.traces_reads {
+            saved = reads::traced(&source::decode(&saved)).with_context(not_testlib)?.into();
+        }
         let recipe = Recipe::new(source, saved, language, options, &self.cache);
         let build = recipe.build()?;
         Ok(Program::new(recipe, build))

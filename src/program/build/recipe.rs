@@ -63,7 +63,7 @@ pub struct Build {
     pub notices: Vec<String>,
     /// What the compiler said of a checked build.
     pub warnings: String,
-    _entries: Vec<Entry>,
+    entries: Vec<Entry>,
 }
 
 impl Build {
@@ -108,6 +108,25 @@ impl Recipe {
             language.env.entry("ASAN_OPTIONS".into()).or_default().push_str(":malloc_fill_byte=0");
         }
         recipe
+    }
+
+    /// The text that `compute` gave for this build and these inputs, or gives now.
+    pub fn remembered(
+        &self,
+        build: &Build,
+        inputs: &[&[u8]],
+        mut compute: impl FnMut() -> Result<String>,
+    ) -> Result<String> {
+        const TEXT: &str = "text";
+        let mut key = Key::new("remembered");
+        key.add_tool(&std::env::current_exe()?)
+            .add_all(build.entries.iter().map(|entry| &entry.folder));
+        for input in inputs {
+            key.add(input);
+        }
+        let entry =
+            self.cache.entry(&key, |folder| Ok(fs::write(folder.join(TEXT), compute()?)?))?;
+        Ok(fs::read_to_string(entry.folder.join(TEXT))?)
     }
 
     pub fn is_sanitized(&self) -> bool {
@@ -353,9 +372,9 @@ impl Recipe {
         }
         let warnings = fs::read(folder.join(WARNINGS)).unwrap_or_default();
         let warnings = String::from_utf8_lossy(&warnings).into_owned();
-        let _entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
+        let entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
         let notices = notices::of_build(self, fallbacks);
-        Ok(Build { cold, warm, ladder, copies, notices, warnings, _entries })
+        Ok(Build { cold, warm, ladder, copies, notices, warnings, entries })
     }
 }
 

@@ -84,7 +84,9 @@ impl<'a> Parser<'a> {
         self.expect("repeat")?;
         let rounds = if self.sees("until") { None } else { Some(self.length()?) };
         let mut until = if self.eat("until") { Some(self.until()?) } else { None };
-        let is_across = self.eat_word("across");
+        let mut is_across = self.eat_word("across");
+        let round_name = if self.eat("as") { Some(self.fresh_name()?) } else { None };
+        is_across = is_across || self.eat_word("across");
         if (is_across && until.is_some()) || (!is_across && (follows_values || self.is_across)) {
             return Err(Mistake::new(&self.since(&start), "this repeat lies within one line")
                 .help(
@@ -100,7 +102,6 @@ impl<'a> Parser<'a> {
                 "add `until eof`, or read the count first: `N in 1..100`, then `repeat N:`",
             ));
         }
-        let round_name = if self.eat("as") { Some(self.fresh_name()?) } else { None };
         let header = self.since(&start);
         self.expect(":")
             .map_err(|mistake| mistake.help("a repeat looks like `repeat N: x y in 1..9`"))?;

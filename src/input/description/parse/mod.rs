@@ -12,6 +12,8 @@ mod readings;
 mod state;
 
 use foldhash::HashMap;
+#[cfg(feature = "cli")]
+pub use lexer::KEYWORDS;
 use lexer::Token;
 
 use super::{BlockId, Expr, Field, Mistake, Span, Syntax, TOP, VarId};

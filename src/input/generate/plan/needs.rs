@@ -4,6 +4,7 @@
 
 use super::placement::limits;
 use super::*;
+use crate::input::case::geometry::MOST_NONCOLLINEAR;
 use crate::input::generate::build::has_only_brackets;
 
 /// Builds expressions that are blamed on the condition at a span.
@@ -155,6 +156,9 @@ impl Plan {
                 let class = syntax.only_field(var)?.domain.constant()?;
                 let is_even = Term::of(length).with(Op::Remainder, 2).with(Op::Equal, 0);
                 needs.extend(has_only_brackets(&class).then_some(is_even));
+            }
+            (Function::Noncollinear, _) => {
+                needs.push(count.clone().with(Op::AtMost, MOST_NONCOLLINEAR as i64))
             }
             (Function::Disjoint, _) => {
                 let [from, to] = [0, 1].map(|end| {

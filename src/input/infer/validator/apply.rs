@@ -1,0 +1,81 @@
+//! Writes guesses into a sketch.
+
+use super::guesses::Guess;
+use crate::input::infer::sketch::{Part, Row, Sketch, numeral};
+
+pub fn with<'g>(sketch: &Sketch, guesses: impl IntoIterator<Item = &'g Guess>) -> Sketch {
+    let guesses: Vec<&Guess> = guesses.into_iter().collect();
+    let mut sketch = Sketch { parts: block(&sketch.parts, &[], &guesses), doubts: Vec::new() };
+    for slot in sketch.slots_mut() {
+        for guess in &guesses {
+            match guess {
+                Guess::Length { name, length } if *name == slot.name => {
+                    slot.lengths.last_mut().into_iter().for_each(|last| last.clone_from(length));
+                }
+                Guess::Bound { name, is_upper, bound } if *name == slot.name => {
+                    slot.domain =
+                        narrowed(&slot.domain, *is_upper, *bound).unwrap_or(slot.domain.clone());
+                }
+                _ => {}
+            }
+        }
+    }
+    sketch
+}
+
+/// `None` unless `bound` is tighter than a constant end of the range.
+fn narrowed(domain: &str, is_upper: bool, bound: i128) -> Option<String> {
+    let (low, high) = domain.split_once("..")?;
+    let value = |end: &str| end.parse::<f64>().ok();
+    match is_upper {
+        true => ((bound as f64) < value(high)?).then(|| format!("{low}..{}", numeral(bound))),
+        false => ((bound as f64) > value(low)?).then(|| format!("{}..{high}", numeral(bound))),
+    }
+}
+
+fn block(parts: &[Part], path: &[usize], guesses: &[&Guess]) -> Vec<Part> {
+    let mut all = Vec::new();
+    for (position, part) in parts.iter().enumerate() {
+        let path = [path, &[position]].concat();
+        all.extend(guesses.iter().filter_map(|guess| match guess {
+            Guess::Clauses { choice, state, .. } if choice[..choice.len() - 1] == path => {
+                state.clone().map(Part::Let)
+            }
+            _ => None,
+        }));
+        all.push(match part {
+            Part::Repeat(header, body) => Part::Repeat(header.clone(), block(body, &path, guesses)),
+            Part::Choice(rows) => Part::Choice(
+                rows.iter()
+                    .enumerate()
+                    .map(|(index, row)| with_clauses(row, (&path, index), guesses))
+                    .collect(),
+            ),
+            other => other.clone(),
+        });
+        all.extend(guesses.iter().filter_map(|guess| match guess {
+            Guess::Where(after, condition) if *after == path => {
+                Some(Part::Where(condition.clone()))
+            }
+            _ => None,
+        }));
+    }
+    all
+}
+
+fn with_clauses(row: &Row, (path, index): (&[usize], usize), guesses: &[&Guess]) -> Row {
+    let own = guesses.iter().flat_map(|guess| match guess {
+        Guess::Clauses { choice, clauses, .. } if choice == path => &clauses[..],
+        _ => &[],
+    });
+    let own: Vec<_> = own
+        .filter(|(row, ..)| *row == index)
+        .map(|(_, guard, update)| [&**guard, update])
+        .collect();
+    let clauses = ["if", "then"].into_iter().enumerate().filter_map(|(kind, keyword)| {
+        let items: Vec<&str> =
+            own.iter().map(|both| both[kind]).filter(|item| !item.is_empty()).collect();
+        (!items.is_empty()).then(|| format!("{keyword} {}", items.join(", ")))
+    });
+    Row { clauses: clauses.collect::<Vec<_>>().join(" "), ..row.clone() }
+}

@@ -1,0 +1,53 @@
+//! Writes a description by watching a testlib validator read.
+//!
+//! Its reads give the lines, loops and bounds. What it checks by hand is guessed, and a guess stays
+//! only if the validator refuses the cases that break it.
+
+mod apply;
+mod confirm;
+mod flow;
+mod formula;
+mod gaps;
+mod guesses;
+mod lines;
+mod outline;
+mod pattern;
+mod trace;
+mod values;
+
+use anyhow::{Context, Result, ensure};
+
+use super::sketch::Sketch;
+use trace::Traces;
+
+/// A validator that was built with `shims/reads.hpp`.
+pub trait Traced {
+    /// What it prints for an input that starts with a marker. `None` if it passed a limit.
+    fn trace(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>>;
+
+    /// Why it refuses an input, if it does.
+    fn objection(&mut self, input: &[u8]) -> Result<Option<String>>;
+
+    /// The numbers in its source.
+    fn constants(&self) -> Vec<i64>;
+
+    /// Whether the guessing should stop with what it has.
+    fn is_late(&self) -> bool;
+}
+
+/// The validator must accept the samples, of which there may be none.
+pub fn describe(validator: &mut dyn Traced, samples: &[&[u8]]) -> Result<Sketch> {
+    let traces = Traces::gather(validator, samples)?;
+    ensure!(
+        !traces.whole.is_empty(),
+        "it could not be followed to its `inf.readEof()`; give a sample"
+    );
+    let outline = outline::of(&traces);
+    let description = outline.sketch.description().ok().context("its reads fit no description")?;
+    for sample in samples {
+        description.read(sample).map_err(|error| {
+            anyhow::anyhow!("its reads fit no description: a sample differs from them at {error}")
+        })?;
+    }
+    confirm::with_conditions(validator, outline, samples)
+}

@@ -1,0 +1,162 @@
+//! testlib's patterns, as far as the language can say them.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use crate::input::generate::Entropy;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern(pub Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Piece {
+    /// One of these words.
+    Words(Vec<String>),
+    /// `characters` is `None` for a negated class, and `most` for no limit.
+    Run { characters: Option<Vec<char>>, least: usize, most: Option<usize> },
+}
+
+type Source<'a> = Peekable<Chars<'a>>;
+
+impl Pattern {
+    pub fn parse(source: &str) -> Option<Self> {
+        // testlib drops every space that has no backslash before it.
+        let source = source.replace("\\ ", "\0").replace(' ', "").replace('\0', "\\ ");
+        let source = &mut source.chars().peekable();
+        let pattern = alternatives(source, 0)?;
+        (source.next().is_none() && !pattern.0.is_empty()).then_some(pattern)
+    }
+
+    /// Every text that it matches, if those are few.
+    pub fn words(&self) -> Option<Vec<String>> {
+        const MOST: usize = 64;
+        self.0.iter().try_fold(vec![String::new()], |starts, piece| {
+            let ends: Vec<String> = match piece {
+                Piece::Words(words) => words.clone(),
+                Piece::Run { characters, least: least @ ..=1, most: Some(1) } => {
+                    let one = characters.as_ref()?.iter().map(char::to_string);
+                    (*least == 0).then(String::new).into_iter().chain(one).collect()
+                }
+                Piece::Run { .. } => return None,
+            };
+            let all =
+                starts.iter().flat_map(|start| ends.iter().map(move |end| format!("{start}{end}")));
+            (starts.len() * ends.len() <= MOST).then(|| all.collect())
+        })
+    }
+
+    pub fn examples(&self, entropy: &mut Entropy) -> Vec<String> {
+        let example = |_| {
+            let piece = |piece: &Piece| match piece {
+                Piece::Words(words) => words[entropy.below(words.len())].clone(),
+                Piece::Run { characters, least, most } => {
+                    let length =
+                        entropy.between(*least.max(&1), most.unwrap_or(usize::MAX).min(least + 9));
+                    (0..length)
+                        .map(|_| entropy.pick(characters.as_deref().unwrap_or(&['a'])))
+                        .collect()
+                }
+            };
+            self.0.iter().map(piece).collect()
+        };
+        self.words().unwrap_or_else(|| (0..6).map(example).collect())
+    }
+}
+
+fn alternatives(source: &mut Source, depth: usize) -> Option<Pattern> {
+    let mut all = vec![sequence(source, depth)?];
+    while source.next_if_eq(&'|').is_some() {
+        all.push(sequence(source, depth)?);
+    }
+    match &all[..] {
+        [_] => all.pop(),
+        // Any number without leading zeros.
+        [zero, number] | [number, zero]
+            if zero.words() == Some(vec!["0".into()]) && number.words().is_none() =>
+        {
+            Some(Pattern([vec![Piece::Words(vec![String::new()])], number.0.clone()].concat()))
+        }
+        _ => Some(Pattern(vec![Piece::Words(
+            all.iter().map(Pattern::words).collect::<Option<Vec<_>>>()?.concat(),
+        )])),
+    }
+}
+
+fn sequence(source: &mut Source, depth: usize) -> Option<Pattern> {
+    const MOST_DEPTH: usize = 8;
+    let mut pieces = Vec::new();
+    while let Some(first) = source.next_if(|c| !"|)".contains(*c)) {
+        let characters = match first {
+            '(' => {
+                let inner =
+                    alternatives(source, Some(depth + 1).filter(|&depth| depth < MOST_DEPTH)?)?;
+                source.next_if_eq(&')')?;
+                (repetition(source)? == (1, Some(1))).then(|| pieces.extend(inner.0))?;
+                continue;
+            }
+            '[' => class(source)?,
+            '\\' => Some(vec![source.next()?]),
+            literal => Some(vec![literal]),
+        };
+        match (characters.as_deref(), repetition(source)?, pieces.last_mut()) {
+            (Some(&[only]), (1, Some(1)), Some(Piece::Words(words))) if words.len() == 1 => {
+                words[0].push(only)
+            }
+            (Some(&[only]), (1, Some(1)), _) => pieces.push(Piece::Words(vec![only.into()])),
+            (_, (least, most), _) => pieces.push(Piece::Run { characters, least, most }),
+        }
+    }
+    Some(Pattern(pieces))
+}
+
+/// After its `[`. The inner `None` is a negated class.
+fn class(source: &mut Source) -> Option<Option<Vec<char>>> {
+    let is_negated = source.next_if_eq(&'^').is_some();
+    let (mut characters, mut is_range) = (Vec::<char>::new(), false);
+    loop {
+        let next = match source.next()? {
+            ']' => break,
+            '-' if !is_range && !characters.is_empty() && source.peek() != Some(&']') => {
+                is_range = true;
+                continue;
+            }
+            '\\' => source.next()?,
+            plain => plain,
+        };
+        let first = if std::mem::take(&mut is_range) { characters.pop()? } else { next };
+        characters.extend(first..=next);
+    }
+    characters
+        .retain(|character| !character.is_control() && *character != char::REPLACEMENT_CHARACTER);
+    (is_negated || !characters.is_empty()).then(|| (!is_negated).then_some(characters))
+}
+
+fn repetition(source: &mut Source) -> Option<(usize, Option<usize>)> {
+    Some(match source.next_if(|c| "?*+{".contains(*c)) {
+        None => (1, Some(1)),
+        Some('?') => (0, Some(1)),
+        Some('*') => (0, None),
+        Some('+') => (1, None),
+        Some(_) => {
+            let counts: String = source.take_while(|&c| c != '}').collect();
+            let (least, most) = counts.split_once(',').unwrap_or((&counts, &counts));
+            (least.parse::<u32>().ok()? as usize, most.parse().ok())
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_mean_what_they_do_in_testlib() {
+        let words = |source| Pattern::parse(source).and_then(|pattern| pattern.words());
+        assert_eq!(words("push|pop").unwrap(), ["push", "pop"]);
+        assert_eq!(words("([CD]#?|E)").unwrap(), ["C", "C#", "D", "D#", "E"]);
+        assert_eq!(words("[a -c\\ \\]-]").unwrap(), ["a", "b", "c", " ", "]", "-"]);
+        let any = Piece::Run { characters: None, least: 2, most: Some(50) };
+        assert_eq!(Pattern::parse("[^ ]{2,50}"), Some(Pattern(vec![any])));
+        assert_eq!((Pattern::parse("[a-z"), Pattern::parse("(ab)+")), (None, None));
+    }
+}

@@ -1,0 +1,111 @@
+//! A description that is derived from a problem's testlib validator.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Task;
+use super::folder::{ProgramFile, testlib_dir};
+use super::roles::{GENEROUS, ValidatorProgram, name};
+use crate::engine::{Input, Start, Validator};
+use crate::input::case::with_one_final_newline;
+use crate::input::description::Description;
+use crate::input::generate::Generator;
+use crate::input::infer::validator::{self, Traced};
+use crate::program::{self, BuildOptions, Job, Limits, Program, Runner, Toolchains};
+
+/// Guessing stops after this long.
+const TIME: Duration = Duration::from_secs(20);
+/// A larger input shows nothing more, and every guess is tried on it.
+const MOST_SAMPLE_BYTES: usize = 64 << 10;
+
+/// A validator, built so that its reads can be watched. It validates as it always does.
+pub fn build_traced(toolchains: &Toolchains, file: &ProgramFile, cold: bool) -> Result<Program> {
+    let include_dirs = testlib_dir(&file.path).into_iter().collect();
+    let options =
+        BuildOptions { language: file.language.clone(), include_dirs, cold, traces_reads: true };
+    toolchains.build(&file.path, &options)
+}
+
+/// The text of a description, with a `# TODO` comment for each doubt. Each sample comes with its file.
+pub fn describe(program: &Program, samples: &[(PathBuf, Vec<u8>)]) -> Result<String> {
+    let mut traced = TracedProgram {
+        program,
+        runner: program.runner(),
+        judge: ValidatorProgram::new(program),
+        began: Instant::now(),
+    };
+    let mut texts = Vec::new();
+    for (path, bytes) in samples.iter().filter(|(_, bytes)| bytes.len() <= MOST_SAMPLE_BYTES) {
+        let saved = Input::read(bytes.clone(), None)?.text().to_vec();
+        let Some(objection) = traced.objection(&saved)? else {
+            texts.push(saved);
+            continue;
+        };
+        let trimmed = with_one_final_newline(&saved);
+        if traced.objection(&trimmed)?.is_some() {
+            bail!("{}: the validator refuses it: {objection}", crate::engine::display::shown(path));
+        }
+        texts.push(trimmed);
+    }
+    let texts: Vec<&[u8]> = texts.iter().map(Vec::as_slice).collect();
+    let derive = || {
+        let sketch = validator::describe(&mut traced, &texts)?;
+        ensure!(!program::cancelled(), "interrupted");
+        Ok(sketch.to_string())
+    };
+    program
+        .remembered(&texts, derive)
+        .with_context(|| format!("cannot describe the input from {}", name(program)))
+}
+
+impl Task {
+    /// Takes the validator's description as its own, if there is one. The validator still sees every case.
+    pub(super) fn derive_description(&mut self, validator: &Program) -> Result<()> {
+        let text = match describe(validator, &self.files.samples()?) {
+            Ok(text) => text,
+            Err(error) if program::cancelled() => return Err(error),
+            Err(error) => {
+                validator
+                    .notice(format!("Only the folder's own generators make cases: {error:#}."));
+                return Ok(());
+            }
+        };
+        let description = Description::parse_file(&name(validator), &text)?;
+        self.generator = Some(Generator { is_derived: true, ..Generator::new(&description) });
+        self.description = Some(description);
+        Ok(())
+    }
+}
+
+struct TracedProgram<'a> {
+    program: &'a Program,
+    runner: Runner,
+    judge: ValidatorProgram,
+    began: Instant,
+}
+
+impl Traced for TracedProgram<'_> {
+    fn trace(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let limits = Limits { time: Duration::from_millis(500), ..GENEROUS };
+        let outcome = self.runner.run(&Job::new(input, limits))?;
+        Ok((!outcome.ending.is_limit()).then_some(outcome.stdout))
+    }
+
+    fn objection(&mut self, input: &[u8]) -> Result<Option<String>> {
+        // Some validators crash on what they have not checked yet. That is a refusal here.
+        match self.judge.objection(&Input::plain(input.to_vec()), Start::Warm) {
+            Err(_) if !program::cancelled() => Ok(Some("a crash".to_owned())),
+            objection => objection,
+        }
+    }
+
+    fn constants(&self) -> Vec<i64> {
+        self.program.constants()
+    }
+
+    fn is_late(&self) -> bool {
+        self.began.elapsed() > TIME || program::cancelled()
+    }
+}
