@@ -11,6 +11,9 @@ S[0..3] in [a-c ]
 repeat 0..3 until "0":
   | op = "add", x in 0..1 decimals 0..2
   | op = "cut", B[0..2] in 1..N
+let live = {}
+k in 0..2, repeat k across: h in 0..23 digits 2 & ":" & w[0..2] in [a-c] then live = live + {h}
+repeat 0..2 across: y in live if y > 0 then live[y] = 0
 repeat until eof: u v in 1..3
 where simple(u, v), sorted(A)
 "#;

@@ -84,6 +84,7 @@ fn every_command_has_an_example_in_its_help_and_a_completion() {
         "shrink",
         "show",
         "cover",
+        "describe",
         "new",
         "completions",
     ] {
