@@ -129,9 +129,9 @@ impl<'a> Builder<'a, '_> {
                 set.farthest()
             }
             _ if !self.is_shaped() => numbers::uniform(self.entropy, set),
-            // Conditions that many draws have missed often hold near zero.
-            _ if round.retries > 8 && round.block != TOP && round.retries % 3 == 0 => {
-                numbers::near_zero(self.entropy, set)
+            // Conditions that whole attempts have failed on often hold at zero.
+            _ if self.failures > 1 && round.block != TOP && round.retries > 1 && role == Role::Value && !self.entropy.one_in(4) => {
+                set.nearest(0)
             }
             _ if round.retries % 2 == 1 => numbers::uniform(self.entropy, set),
             _ if round.retries > 0 && self.entropy.one_in(2) => self.echo(field, set),
