@@ -25,7 +25,7 @@ use memory::Memory;
 pub(crate) use memory::{Collection, Member};
 pub(crate) use predicates::{border, neighbours};
 pub use read::InputError;
-pub(crate) use read::{BOM, Strictness};
+pub(crate) use read::{BOM, Strictness, long_number};
 
 use crate::input::description::{BlockId, Choice, Description, Number, Syntax, TOP, VarId};
 

@@ -1,4 +1,6 @@
 //! Writes descriptions from what people already have.
 
+pub mod layout;
 pub mod sketch;
+pub mod statement;
 pub mod validator;

@@ -130,7 +130,12 @@ impl<'a> Builder<'a, '_> {
             }
             _ if !self.is_shaped() => numbers::uniform(self.entropy, set),
             // Conditions that whole attempts have failed on often hold at zero.
-            _ if self.failures > 1 && round.block != TOP && round.retries > 1 && role == Role::Value && !self.entropy.one_in(4) => {
+            _ if self.failures > 1
+                && round.block != TOP
+                && round.retries > 1
+                && role == Role::Value
+                && !self.entropy.one_in(4) =>
+            {
                 set.nearest(0)
             }
             _ if round.retries % 2 == 1 => numbers::uniform(self.entropy, set),
