@@ -1,29 +1,35 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
-use super::output;
+use super::output::{self, shown};
 use super::progress::Spinner;
 use super::{Status, interrupt};
-use crate::engine::fixture::read_text;
+use crate::engine::fixture::{read_start, read_text};
+use crate::input::case::decoded;
+use crate::input::infer::layout::layouts;
 use crate::input::infer::sketch::doubts_in;
-use crate::problem::derive;
+use crate::input::infer::statement::{self, Reading, Refusal};
 use crate::problem::folder::{Folder, ProgramFile};
-use crate::program::Toolchains;
+use crate::problem::{derive, with_testlib_advice};
+use crate::program::{MB, Toolchains};
 
-/// Print a description, worked out from a validator or a statement
+/// Print a description, worked out from a statement or a validator
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  banrye describe testcase/boj/1253 > input.spec
+  banrye describe --statement problem.txt > input.spec
+  banrye describe testcase/boj/1253
   banrye describe --validator validator.cpp --sample 1.in
-  banrye describe --statement problem.txt
 
 Whatever it is unsure of is a `# TODO` comment. Read those before you use it.")]
 pub struct Describe {
     /// A problem folder, whose validator and samples are used
     folder: Option<PathBuf>,
-    /// A validator that uses testlib.h
+    /// The problem's statement, as text, Markdown or HTML
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
+    /// A validator that uses testlib.h; it is preferred to a statement
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
     /// A sample input; give this once for each
@@ -38,26 +44,60 @@ impl Describe {
         for path in &self.sample {
             samples.push((path.clone(), read_text(path)?));
         }
-        let named = self.validator.clone().map(|path| ProgramFile { path, language: None });
-        let Some(validator) = named.or(folder.validator.clone()) else {
-            bail!(
-                "there is nothing to describe: give a --statement, a --validator, or a folder that has a validator"
-            );
+        let texts: Vec<&[u8]> = samples.iter().map(|(_, text)| &text[..]).collect();
+        let named = self.validator.map(|path| ProgramFile { path, language: None });
+        let validator = named.or(folder.validator.filter(|_| self.statement.is_none()));
+        let description = match (validator, &self.statement) {
+            (Some(validator), _) => of_validator(&validator, &samples)?,
+            (None, Some(statement)) => read_statement(statement, &texts)?.sketch.to_string(),
+            (None, None) => of_samples(&texts)?,
         };
-        interrupt::listen()?;
-        let progress = Spinner::new();
-        progress.say(|| "compiling".to_owned());
-        let program = derive::build_traced(&Toolchains::load()?, &validator, false)
-            .map_err(crate::problem::with_testlib_advice)?;
-        progress.say(|| "trying inputs on the validator".to_owned());
-        let description = derive::describe(&program, &samples);
-        progress.finish();
-        let description = description?;
         if json {
-            output::json(&json!({ "description": description, "doubts": doubts_in(&description) }))
+            output::json(
+                &json!({ "description": description, "doubts": doubts_in(&description) }),
+            )?;
         } else {
-            output::data(description.as_bytes())
+            output::data(description.as_bytes())?;
         }
-        .map(|()| Status::Passed)
+        Ok(Status::Passed)
     }
+}
+
+fn of_validator(validator: &ProgramFile, samples: &[(PathBuf, Vec<u8>)]) -> Result<String> {
+    interrupt::listen()?;
+    let (toolchains, progress) = (Toolchains::load()?, Spinner::new());
+    progress.say(|| "compiling".to_owned());
+    let built = derive::build_traced(&toolchains, validator, false).map_err(with_testlib_advice);
+    progress.say(|| "trying inputs on the validator".to_owned());
+    let description = built.and_then(|program| derive::describe(&program, samples));
+    progress.finish();
+    description
+}
+
+fn of_samples(samples: &[&[u8]]) -> Result<String> {
+    if samples.is_empty() {
+        bail!(
+            "there is nothing to describe: give a --statement, a --validator, or a folder that has a validator"
+        );
+    }
+    let mut sketch =
+        layouts(samples).into_iter().next().context("the samples have no layout in common")?.sketch;
+    sketch.doubts.push(
+        "The layout and every bound come from the samples alone; give a --statement.".to_owned(),
+    );
+    Ok(sketch.to_string())
+}
+
+pub fn read_statement(path: &Path, samples: &[&[u8]]) -> Result<Reading> {
+    // More than a statement may have even as UTF-16, so that the reader is the one to refuse.
+    let bytes = decoded(read_start(path, 4 * MB)?);
+    let text = String::from_utf8_lossy(&bytes);
+    match statement::read(&text, samples) {
+        Err(refusal @ (Refusal::Binary | Refusal::TooLong)) => Err(anyhow!(refusal)),
+        _ if str::from_utf8(&bytes).is_err() => {
+            Err(anyhow!("it is not UTF-8 text; save it as UTF-8"))
+        }
+        reading => Ok(reading?),
+    }
+    .with_context(|| shown(path))
 }

@@ -4,12 +4,14 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::Status;
+use super::describe::read_statement;
 use super::options::quoted_path;
-use super::output::{self, say, shown};
+use super::output::{self, counted, say, shown};
 use crate::engine::fixture::write_new;
+use crate::input::infer::statement::Reading;
 
 /// Each file's name, what it is for, and its content.
-const FILES: [(&str, &str, &str); 6] = [
+const EXAMPLE: [(&str, &str, &str); 6] = [
     ("input.spec", "the statement's Input section", include_str!("template/input.spec")),
     ("reference.py", "a brute force, in any language", include_str!("template/reference.py")),
     (
@@ -22,30 +24,55 @@ const FILES: [(&str, &str, &str); 6] = [
     ("metadata.yaml", "the limits", "timeLimitMs: 2000\nmemoryLimitMb: 512\n"),
 ];
 
-/// Start a problem folder that runs as it is
+/// Start a problem folder: an example that runs as it is, or one for a statement
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  banrye new sum && banrye stress sum sum/solution.py")]
+#[command(after_help = "Examples:
+  banrye new sum && banrye stress sum sum/solution.py
+  banrye new abc300_c --statement problem.txt")]
 pub struct New {
     /// The folder to fill; it is created if it is not there
     folder: PathBuf,
+    /// Write the description and the samples of this statement, in place of the example
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
 }
+
+/// A file's name, what it is for, and its content.
+type File = (String, String, String);
 
 impl New {
     pub(super) fn run(self, json: bool) -> Result<Status> {
-        let paths = FILES.map(|(name, ..)| self.folder.join(name));
+        let files = match &self.statement {
+            Some(statement) => of_statement(read_statement(statement, &[])?),
+            None => EXAMPLE
+                .map(|(name, purpose, content)| (name.into(), purpose.into(), content.into()))
+                .into(),
+        };
+        let paths: Vec<PathBuf> = files.iter().map(|(name, ..)| self.folder.join(name)).collect();
         for path in &paths {
             ensure!(!path.exists(), "{} exists already; nothing was written", shown(path));
         }
         std::fs::create_dir_all(&self.folder)
             .with_context(|| format!("cannot create {}", shown(&self.folder)))?;
-        paths
-            .iter()
-            .zip(FILES)
-            .try_for_each(|(path, (.., content))| write_new(path, content.as_bytes()))?;
-        if json {
-            return output::json(&json!({ "files": paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>() })).map(|()| Status::Passed);
+        for (path, (.., content)) in paths.iter().zip(&files) {
+            write_new(path, content.as_bytes())?;
         }
-        let listing = FILES.map(|(name, purpose, _)| format!("  {name:<14} {purpose}")).join("\n");
+        if json {
+            let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+            return output::json(&json!({ "files": paths })).map(|()| Status::Passed);
+        }
+        let listing: Vec<_> =
+            files.iter().map(|(name, purpose, _)| format!("  {name:<14} {purpose}")).collect();
+        say(format_args!(
+            "Created {}:\n{}\n{}",
+            shown(&self.folder),
+            listing.join("\n"),
+            self.next_step()
+        ))?;
+        Ok(Status::Passed)
+    }
+
+    fn next_step(&self) -> String {
         // A bare name such as 2636 would mean the built-in problem.
         let is_taken = crate::builtin::named(&self.folder).is_some();
         let folder = quoted_path(&if is_taken {
@@ -53,11 +80,32 @@ impl New {
         } else {
             self.folder.clone()
         });
+        if self.statement.is_some() {
+            return format!(
+                "Compare input.spec with the statement. Then:\n  banrye stress {folder} SOLUTION --against BRUTE_FORCE"
+            );
+        }
         let solution = quoted_path(&self.folder.join("solution.py"));
-        say(format_args!(
-            "Created {}:\n{listing}\nTry it, then make the files your own:\n  banrye stress {folder} {solution}",
-            shown(&self.folder)
-        ))?;
-        Ok(Status::Passed)
+        format!("Try it, then make the files your own:\n  banrye stress {folder} {solution}")
     }
+}
+
+fn of_statement(Reading { sketch, samples }: Reading) -> Vec<File> {
+    let purpose = match sketch.doubts.len() {
+        0 => "a draft of the description".to_owned(),
+        doubts => format!(
+            "a draft of the description, with {} to settle",
+            counted(doubts, "`# TODO` comment")
+        ),
+    };
+    let mut files = vec![("input.spec".to_owned(), purpose, sketch.to_string())];
+    for (number, sample) in (1..).zip(samples) {
+        files.push((format!("sample_{number}.in"), "a sample".to_owned(), sample.input));
+        files.extend(
+            sample
+                .answer
+                .map(|answer| (format!("sample_{number}.out"), "its answer".to_owned(), answer)),
+        );
+    }
+    files
 }

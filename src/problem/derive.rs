@@ -1,22 +1,23 @@
 //! A description that is derived from a problem's testlib validator.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Task;
 use super::folder::{ProgramFile, testlib_dir};
-use super::roles::{GENEROUS, ValidatorProgram, name};
-use crate::engine::{Input, Start, Validator};
+use super::roles::{GENEROUS, name, objection_in};
+use crate::engine::{Ending, Input, Outcome};
 use crate::input::case::with_one_final_newline;
 use crate::input::description::Description;
 use crate::input::generate::Generator;
 use crate::input::infer::validator::{self, Traced};
 use crate::program::{self, BuildOptions, Job, Limits, Program, Runner, Toolchains};
 
-/// Guessing stops after this long.
-const TIME: Duration = Duration::from_secs(20);
+/// Guessing stops after so much CPU time.
+const TIME: Duration = Duration::from_secs(10);
+const TIME_TO_TRACE: Duration = Duration::from_millis(500);
 /// A larger input shows nothing more, and every guess is tried on it.
 const MOST_SAMPLE_BYTES: usize = 64 << 10;
 
@@ -33,8 +34,8 @@ pub fn describe(program: &Program, samples: &[(PathBuf, Vec<u8>)]) -> Result<Str
     let mut traced = TracedProgram {
         program,
         runner: program.runner(),
-        judge: ValidatorProgram::new(program),
-        began: Instant::now(),
+        began: program::own_cpu_time(),
+        worked: Duration::ZERO,
     };
     let mut texts = Vec::new();
     for (path, bytes) in samples.iter().filter(|(_, bytes)| bytes.len() <= MOST_SAMPLE_BYTES) {
@@ -82,23 +83,29 @@ impl Task {
 struct TracedProgram<'a> {
     program: &'a Program,
     runner: Runner,
-    judge: ValidatorProgram,
-    began: Instant,
+    /// This process's CPU time at the start, and the validator's since. A busy machine changes neither.
+    began: Duration,
+    worked: Duration,
+}
+
+impl TracedProgram<'_> {
+    fn run(&mut self, input: &[u8], time: Duration) -> Result<Outcome> {
+        let outcome = self.runner.run(&Job::new(input, Limits { time, ..GENEROUS }))?;
+        self.worked += outcome.time;
+        Ok(outcome)
+    }
 }
 
 impl Traced for TracedProgram<'_> {
     fn trace(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        let limits = Limits { time: Duration::from_millis(500), ..GENEROUS };
-        let outcome = self.runner.run(&Job::new(input, limits))?;
+        let outcome = self.run(input, TIME_TO_TRACE)?;
         Ok((!outcome.ending.is_limit()).then_some(outcome.stdout))
     }
 
+    /// A crash counts too: some validators use what they have not checked yet.
     fn objection(&mut self, input: &[u8]) -> Result<Option<String>> {
-        // Some validators crash on what they have not checked yet. That is a refusal here.
-        match self.judge.objection(&Input::plain(input.to_vec()), Start::Warm) {
-            Err(_) if !program::cancelled() => Ok(Some("a crash".to_owned())),
-            objection => objection,
-        }
+        let outcome = self.run(input, TIME)?;
+        Ok((outcome.ending != Ending::Success).then(|| objection_in(&outcome)))
     }
 
     fn constants(&self) -> Vec<i64> {
@@ -106,6 +113,7 @@ impl Traced for TracedProgram<'_> {
     }
 
     fn is_late(&self) -> bool {
-        self.began.elapsed() > TIME || program::cancelled()
+        program::own_cpu_time().saturating_sub(self.began) + self.worked > TIME
+            || program::cancelled()
     }
 }

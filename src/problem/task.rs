@@ -9,7 +9,7 @@ use super::builtin::{self, Builtin};
 use super::folder::{Folder, ProgramFile};
 use crate::engine::Input;
 use crate::engine::compare::{Spacing, Unordered};
-use crate::engine::fixture::Fixtures;
+use crate::engine::fixture::{Fixtures, read_start};
 use crate::engine::sources::Strategy;
 use crate::input::case::InputError;
 use crate::input::description::Description;
@@ -127,6 +127,11 @@ impl Task {
         Input::read(bytes, self.description.as_ref().zip(self.generator.as_ref()))
     }
 
+    /// Whether its description was derived from the validator.
+    pub fn is_derived(&self) -> bool {
+        self.generator.as_ref().is_some_and(|generator| generator.is_derived)
+    }
+
     pub fn strategy(&self) -> Strategy {
         if self.own_generator().is_some() { Strategy::ByTime } else { Strategy::Theirs }
     }
@@ -179,12 +184,7 @@ fn open_description(path: &Path) -> Result<Description> {
 }
 
 fn read_description(path: &Path) -> Result<Description> {
-    use std::io::Read;
     // More than any description may have, so that the parser is the one to refuse.
-    const ENOUGH: u64 = MB;
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(ENOUGH).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = read_start(path, MB)?;
     Ok(Description::parse_file(&path.to_string_lossy(), &encoding_rs::UTF_8.decode(&bytes).0)?)
 }

@@ -46,6 +46,12 @@ pub fn cancelled() -> bool {
     CANCELLED.load(Ordering::Relaxed)
 }
 
+/// What this process has used so far.
+pub fn own_cpu_time() -> std::time::Duration {
+    let used = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
+    used.try_into().unwrap_or_default()
+}
+
 fn ensure_not_cancelled() -> anyhow::Result<()> {
     anyhow::ensure!(!cancelled(), "interrupted");
     Ok(())

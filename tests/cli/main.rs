@@ -16,6 +16,7 @@ mod manual;
 mod misbehaviour;
 mod samples;
 mod setup;
+mod statements;
 mod trust;
 mod undefined;
 mod validators;

@@ -170,7 +170,7 @@ impl Summary<'_> {
             ));
         }
         rows.extend((tally.discarded > 0).then(|| ("discarded", counted(tally.discarded, "case"))));
-        if self.built.task.generator.as_ref().is_some_and(|generator| generator.is_derived) {
+        if self.built.task.is_derived() {
             rows.push(("described", "from the validator; `banrye describe` shows how".to_owned()));
         }
         rows

@@ -189,9 +189,14 @@ impl Validator for ValidatorProgram {
         } else if outcome.ending == Ending::Success {
             return Ok(None);
         }
-        let said = outcome.last_words();
-        Ok(Some(if said.is_empty() { outcome.ending.to_string() } else { said }))
+        Ok(Some(objection_in(&outcome)))
     }
+}
+
+/// Why a validator has refused an input.
+pub fn objection_in(outcome: &Outcome) -> String {
+    let said = outcome.last_words();
+    if said.is_empty() { outcome.ending.to_string() } else { said }
 }
 
 pub struct GeneratorProgram<'a> {

@@ -160,20 +160,30 @@ impl Inquiry<'_> {
                 .iter()
                 .any(|(_, field)| field.is_open_ended());
         let most = if has_totals { self.most_values } else { self.most_values.min(FEW_VALUES) };
+        let most = most.min(generator.classes.last().copied().unwrap_or(most));
         let budgets: Vec<u64> = std::iter::successors(Some(most), |budget| Some(budget / 3))
             .take_while(|&it| it > 100)
             .collect();
-        let aims = |&budget: &u64| [Aim::Largest, Aim::Varied].map(|aim| Scale::new(budget, aim));
+        let aims = |&budget: &u64| {
+            let aims = [Aim::Largest, Aim::Varied].into_iter().take(if budget > FEW_VALUES {
+                1
+            } else {
+                2
+            });
+            aims.map(move |aim| Scale::new(budget, aim))
+        };
         budgets.iter().rev().flat_map(aims).collect()
     }
 
     /// Runs the validator on cases that meet the adopted guesses, or all but the `broken` one.
     fn trial(&mut self, broken: Option<usize>, sizes: Sizes) -> Result<Trial> {
         const MOST_DISCARDS: usize = 12;
+        const ENOUGH_REFUSALS: usize = 40;
         let (mut trial, mut seen, mut discards) = (Trial::default(), HashSet::default(), 0);
         let Some(generator) = self.generator(broken) else { return Ok(trial) };
         for scale in self.scales(&generator, sizes) {
-            let is_enough = sizes == Sizes::Large && trial.refused.len() > 1;
+            let is_enough =
+                trial.refused.len() >= if sizes == Sizes::Large { 2 } else { ENOUGH_REFUSALS };
             if is_enough || discards > MOST_DISCARDS + seen.len() || self.validator.is_late() {
                 break;
             }
