@@ -12,7 +12,7 @@ use crate::engine::{Ending, Input, Outcome};
 use crate::input::case::with_one_final_newline;
 use crate::input::description::Description;
 use crate::input::generate::Generator;
-use crate::input::infer::validator::{self, Traced};
+use crate::input::infer::validator::{self, Objection, Traced};
 use crate::program::{self, BuildOptions, Job, Limits, Program, Runner, Toolchains};
 
 /// Guessing stops after so much CPU time.
@@ -40,13 +40,13 @@ pub fn describe(program: &Program, samples: &[(PathBuf, Vec<u8>)]) -> Result<Str
     let mut texts = Vec::new();
     for (path, bytes) in samples.iter().filter(|(_, bytes)| bytes.len() <= MOST_SAMPLE_BYTES) {
         let saved = Input::read(bytes.clone(), None)?.text().to_vec();
-        let Some(objection) = traced.objection(&saved)? else {
+        let Some(Objection { message, .. }) = traced.objection(&saved)? else {
             texts.push(saved);
             continue;
         };
         let trimmed = with_one_final_newline(&saved);
         if traced.objection(&trimmed)?.is_some() {
-            bail!("{}: the validator refuses it: {objection}", crate::engine::display::shown(path));
+            bail!("{}: the validator refuses it: {message}", crate::engine::display::shown(path));
         }
         texts.push(trimmed);
     }
@@ -103,9 +103,14 @@ impl Traced for TracedProgram<'_> {
     }
 
     /// A crash counts too: some validators use what they have not checked yet.
-    fn objection(&mut self, input: &[u8]) -> Result<Option<String>> {
+    fn objection(&mut self, input: &[u8]) -> Result<Option<Objection>> {
         let outcome = self.run(input, TIME)?;
-        Ok((outcome.ending != Ending::Success).then(|| objection_in(&outcome)))
+        let message = objection_in(&outcome);
+        let check = match String::from_utf8_lossy(&outcome.stdout) {
+            line if line.is_empty() => message.replace(char::is_numeric, ""),
+            line => line.into_owned(),
+        };
+        Ok((outcome.ending != Ending::Success).then_some(Objection { check, message }))
     }
 
     fn constants(&self) -> Vec<i64> {

@@ -56,7 +56,12 @@ inline void begin() {
     inf.readEof();
 }
 
-inline bool holds(bool condition) { return condition || session.mode == Mode::script; }
+// A check by hand that refuses an input prints its line.
+inline bool holds(bool condition, int line) {
+    if (condition || session.mode == Mode::script) return true;
+    std::printf("%d\n", line);
+    return false;
+}
 
 // A template, so that a testlib.h without some method fails only where the validator uses it.
 template <class Stream> struct Reads {
@@ -130,7 +135,7 @@ template <class Stream> struct Reads {
     }
     template <class Read> auto row(int size, bool is_spaced, Read read) -> std::vector<decltype(read())> {
         std::vector<decltype(read())> all;
-        if (!holds(size >= 0)) stream.readInts(size, 0, 0);
+        if (!holds(size >= 0, 0)) stream.readInts(size, 0, 0);
         for (int index = 0; index < size; index++) {
             if (index > 0 && is_spaced && strict) readSpace();
             all.push_back(read());
@@ -247,5 +252,6 @@ inline Reads<InStream> at(size_t site) { return Reads<InStream>(inf, site); }
 } // namespace banrye
 
 #define inf banrye::at(__COUNTER__)
-#define ensuref(condition, ...) ensuref(banrye::holds(bool(condition)), __VA_ARGS__)
-#define __testlib_ensure(condition, ...) __testlib_ensure(banrye::holds(bool(condition)), __VA_ARGS__)
+#define ensuref(condition, ...) ensuref(banrye::holds(bool(condition), __LINE__), __VA_ARGS__)
+#define __testlib_ensure(condition, ...)                                                           \
+    __testlib_ensure(banrye::holds(bool(condition), __LINE__), __VA_ARGS__)

@@ -44,7 +44,9 @@ fn block(parts: &[Part], path: &[usize], guesses: &[&Guess]) -> Vec<Part> {
             _ => None,
         }));
         all.push(match part {
-            Part::Repeat(header, body) => Part::Repeat(header.clone(), block(body, &path, guesses)),
+            Part::Repeat(header, body) => {
+                Part::Repeat(counted(header, guesses), block(body, &path, guesses))
+            }
             Part::Choice(rows) => Part::Choice(
                 rows.iter()
                     .enumerate()
@@ -61,6 +63,16 @@ fn block(parts: &[Part], path: &[usize], guesses: &[&Guess]) -> Vec<Part> {
         }));
     }
     all
+}
+
+fn counted(header: &str, guesses: &[&Guess]) -> String {
+    let recounted = guesses.iter().find_map(|guess| match (guess, header.split_once(" until ")?) {
+        (Guess::Rounds { until, count }, (_, rest)) if rest.starts_with(until) => {
+            Some(format!("{count} until {rest}"))
+        }
+        _ => None,
+    });
+    recounted.unwrap_or_else(|| header.to_owned())
 }
 
 fn with_clauses(row: &Row, (path, index): (&[usize], usize), guesses: &[&Guess]) -> Row {

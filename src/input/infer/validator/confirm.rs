@@ -1,62 +1,57 @@
 //! Adopts the guesses that explain a validator's refusals, and drops those that it does not insist on.
+//!
+//! A guess that only makes cases smaller also makes refusals rarer. So a guess must answer for one
+//! check: it rules out all that the check has refused, and the check refuses nothing afterwards.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
-use foldhash::HashSet;
 
 use super::Traced;
 use super::apply::with;
 use super::guesses::{self, Guess};
 use super::outline::Outline;
+use super::trial::{MOST_VALUES, Sizes, Trial, Trials};
 use crate::input::description::Description;
-use crate::input::generate::{Aim, Entropy, Generator, Scale};
-use crate::input::infer::sketch::Sketch;
+use crate::input::infer::sketch::{Sketch, numeral};
 
-const SMALL_CASES: usize = 160;
-const MOST_STEPS: usize = 40;
-/// Large cases show bounds on totals. They go up to a few times the source's greatest number, or this.
-const MOST_VALUES: u64 = 2_500_000;
-const FEW_VALUES: u64 = 100_000;
+const MOST_STEPS: usize = 50;
+/// One check may stand for several conditions. So many guesses may each explain only a part of one.
+const MOST_PARTIAL: usize = 5;
 
 struct Candidate {
     guess: Guess,
-    family: usize,
+    /// Whether it is one of a few usual conditions. Among the many others, some fit by chance.
+    is_usual: bool,
     /// The outline with this guess alone.
     description: Description,
 }
 
 struct Adopted {
     candidate: Candidate,
+    /// The check that it answers for, and whether it does so alone.
+    check: String,
+    is_whole: bool,
     /// Of the cases that called for it.
     sizes: Sizes,
-    /// How many cases that broke only this guess the validator has refused. `None` until that is tried.
-    evidence: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Sizes {
-    Small,
-    Large,
+    is_confirmed: bool,
 }
 
 struct Inquiry<'a> {
-    validator: &'a mut dyn Traced,
+    trials: Trials<'a>,
     outline: &'a Sketch,
     /// Those that hold on every small input that the validator has accepted.
     candidates: Vec<Candidate>,
     /// Reading these costs too much to do it for a candidate that is never wanted.
     large_accepted: Vec<Vec<u8>>,
     adopted: Vec<Adopted>,
-    most_values: u64,
-    entropy: Entropy<'static>,
 }
 
-/// What the validator said of some cases.
-#[derive(Default)]
-struct Trial {
-    accepted: usize,
-    refused: Vec<(Vec<u8>, String)>,
+impl Candidate {
+    fn allows(&self, text: &[u8]) -> bool {
+        self.description.read(text).is_ok()
+    }
 }
 
 pub fn with_conditions(
@@ -68,44 +63,41 @@ pub fn with_conditions(
     constants.sort_unstable_by_key(|&constant| Reverse(constant));
     constants.dedup();
     let plain = outline.sketch.to_string();
-    let families = guesses::all(&outline.sketch, &constants).into_iter().enumerate();
     let candidates =
-        families.flat_map(|(family, all)| all.into_iter().map(move |guess| (family, guess)));
-    let candidates = candidates.filter_map(|(family, guess)| {
-        let text =
-            Some(with(&outline.sketch, [&guess]).to_string()).filter(|text| *text != plain)?;
-        let description = Description::parse(&text).ok()?;
-        samples.iter().all(|sample| description.read(sample).is_ok()).then_some(Candidate {
-            guess,
-            family,
-            description,
-        })
-    });
-    let reachable = constants.iter().map(|&constant| constant as u64).find(|&it| it < MOST_VALUES);
+        guesses::all(&outline.sketch, &constants).into_iter().filter_map(|(guess, is_usual)| {
+            let text =
+                Some(with(&outline.sketch, [&guess]).to_string()).filter(|text| *text != plain)?;
+            let candidate =
+                Candidate { guess, is_usual, description: Description::parse(&text).ok()? };
+            samples.iter().all(|sample| candidate.allows(sample)).then_some(candidate)
+        });
     let mut inquiry = Inquiry {
-        validator,
+        trials: Trials::new(validator, &constants),
         outline: &outline.sketch,
         candidates: candidates.collect(),
         large_accepted: Vec::new(),
         adopted: Vec::new(),
-        most_values: (3 * reachable.unwrap_or(0)).clamp(10_000, MOST_VALUES),
-        entropy: Entropy::seeded(0),
     };
     let last = inquiry.run()?;
-    let mut sketch = inquiry.sketch(None);
-    let adopted: Vec<&Guess> = inquiry.adopted.iter().map(|it| &it.candidate.guess).collect();
+    let is_late = inquiry.trials.validator.is_late();
+    inquiry.adopted.retain(|adopted| adopted.is_confirmed || adopted.is_whole);
+    let mut adopted: Vec<Guess> = inquiry.adopted.drain(..).map(|it| it.candidate.guess).collect();
+    for gap in &outline.gaps {
+        let stretched = |length: String| gap.stretched(&adopted, length);
+        let limit = inquiry.limit(&adopted, &stretched, &constants)?;
+        adopted.extend(limit.and_then(|limit| stretched(format!("1..{}", numeral(limit)))));
+    }
+    let mut sketch = with(&outline.sketch, &adopted);
     outline.gaps.iter().for_each(|gap| gap.close(&mut sketch, &adopted));
     sketch.doubts.extend(match last.refused.first() {
         Some((_, objection)) => Some(format!(
             "The validator refuses {} of {} cases from this description. One reason: {}",
             last.refused.len(),
-            last.refused.len() + last.accepted,
-            objection.trim_start_matches("FAIL ")
+            last.count(),
+            objection.message.trim_start_matches("FAIL ")
         )),
-        None if inquiry.validator.is_late() => {
-            Some("Time ran out before all was tried on the validator.".to_owned())
-        }
-        None => (last.accepted == 0).then(|| "No case came out of this description.".to_owned()),
+        None if is_late => Some("Time ran out before all was tried on the validator.".to_owned()),
+        None => (last.count() == 0).then(|| "No case came out of this description.".to_owned()),
     });
     Ok(sketch)
 }
@@ -115,19 +107,20 @@ impl Inquiry<'_> {
     fn run(&mut self) -> Result<Trial> {
         let mut last = Trial::default();
         for _ in 0..MOST_STEPS {
-            last = self.trial(None, Sizes::Small)?;
-            if self.validator.is_late() {
+            let small = self.trial(None, Sizes::Small)?;
+            if self.trials.validator.is_late() {
                 break;
             }
-            if self.adopt(&last, Sizes::Small) || self.drop_one(&last)? {
+            last = small;
+            if self.take_back(&last) || self.adopt(&last, Sizes::Small) || self.drop_one(&last)? {
                 continue;
             }
             if last.refused.is_empty() {
                 let large = self.trial(None, Sizes::Large)?;
-                if self.adopt(&large, Sizes::Large) {
+                if self.take_back(&large) || self.adopt(&large, Sizes::Large) {
                     continue;
                 }
-                last.accepted += large.accepted;
+                last.accepted.extend(large.accepted);
                 last.refused = large.refused;
             }
             break;
@@ -135,156 +128,128 @@ impl Inquiry<'_> {
         Ok(last)
     }
 
-    fn sketch(&self, without: Option<usize>) -> Sketch {
-        let kept = self.adopted.iter().enumerate().filter(|(index, _)| Some(*index) != without);
-        with(self.outline, kept.map(|(_, adopted)| &adopted.candidate.guess))
-    }
-
-    fn generator(&self, without: Option<usize>) -> Option<Generator> {
-        Some(Generator::new(&self.sketch(without).description().ok()?))
-    }
-
-    fn scales(&self, generator: &Generator, sizes: Sizes) -> Vec<Scale> {
-        if sizes == Sizes::Small {
-            let aim = |case| if case % 4 == 3 { Aim::Uniform } else { Aim::Varied };
-            let scale =
-                |case: usize| Scale::new(generator.least_values + (2u64 << (case % 9)), aim(case));
-            return (0..SMALL_CASES).map(scale).collect();
-        }
-        // Only a total over rounds, a product or a sum needs all of a case to be large.
-        let has_totals = generator.plan.roles.iter().filter(|role| role.is_size()).count() > 1
-            || generator
-                .description
-                .syntax()
-                .fields()
-                .iter()
-                .any(|(_, field)| field.is_open_ended());
-        let most = if has_totals { self.most_values } else { self.most_values.min(FEW_VALUES) };
-        let most = most.min(generator.classes.last().copied().unwrap_or(most));
-        let budgets: Vec<u64> = std::iter::successors(Some(most), |budget| Some(budget / 3))
-            .take_while(|&it| it > 100)
-            .collect();
-        let aims = |&budget: &u64| {
-            let aims = [Aim::Largest, Aim::Varied].into_iter().take(if budget > FEW_VALUES {
-                1
-            } else {
-                2
-            });
-            aims.map(move |aim| Scale::new(budget, aim))
-        };
-        budgets.iter().rev().flat_map(aims).collect()
-    }
-
-    /// Runs the validator on cases that meet the adopted guesses, or all but the `broken` one.
+    /// Tries cases that meet the adopted guesses, or all but the `broken` one.
     fn trial(&mut self, broken: Option<usize>, sizes: Sizes) -> Result<Trial> {
-        const MOST_DISCARDS: usize = 12;
-        const ENOUGH_REFUSALS: usize = 40;
-        let (mut trial, mut seen, mut discards) = (Trial::default(), HashSet::default(), 0);
-        let Some(generator) = self.generator(broken) else { return Ok(trial) };
-        for scale in self.scales(&generator, sizes) {
-            let is_enough =
-                trial.refused.len() >= if sizes == Sizes::Large { 2 } else { ENOUGH_REFUSALS };
-            if is_enough || discards > MOST_DISCARDS + seen.len() || self.validator.is_late() {
-                break;
-            }
-            let Ok(made) =
-                generator.generate_until(&mut self.entropy, &scale, &|| self.validator.is_late())
-            else {
-                discards += 1;
-                continue;
-            };
-            let text = made.case.to_bytes();
-            let holds = |candidate: &Candidate| candidate.description.read(&text).is_ok();
-            if !seen.insert(text.clone())
-                || broken.is_some_and(|index| holds(&self.adopted[index].candidate))
-            {
-                continue;
-            }
-            if let Some(objection) = self.validator.objection(&text)? {
-                trial.refused.push((text, objection));
-                continue;
-            }
-            trial.accepted += 1;
-            match sizes {
-                Sizes::Small => self.candidates.retain(holds),
-                Sizes::Large => self.large_accepted.push(text),
-            }
-            if broken.is_some() {
-                break;
-            }
+        let kept = self.adopted.iter().enumerate().filter(|(index, _)| Some(*index) != broken);
+        let sketch = with(self.outline, kept.map(|(_, adopted)| &adopted.candidate.guess));
+        let wanted =
+            |text: &[u8]| broken.is_none_or(|index| !self.adopted[index].candidate.allows(text));
+        let trial = self.trials.run(&sketch, sizes, &wanted)?;
+        match sizes {
+            Sizes::Large => self.large_accepted.extend(trial.accepted.iter().cloned()),
+            _ => self
+                .candidates
+                .retain(|candidate| trial.accepted.iter().all(|text| candidate.allows(text))),
         }
         Ok(trial)
     }
 
-    /// Adopts the weakest useful guess of the family that explains the most refusals.
-    fn adopt(&mut self, trial: &Trial, sizes: Sizes) -> bool {
-        let explained = |candidate: &Candidate| {
-            trial
-                .refused
-                .iter()
-                .filter(|(text, _)| candidate.description.read(text).is_err())
-                .count()
-        };
-        let mut scores: Vec<usize> = self.candidates.iter().map(explained).collect();
-        while let Some(best) = (0..scores.len())
-            .filter(|&at| scores[at] > 0)
-            .max_by_key(|&at| (scores[at], Reverse(at)))
-        {
-            let is_kin = |&at: &usize| {
-                self.candidates[at].family == self.candidates[best].family && scores[at] > 0
-            };
-            let weakest = (0..best).find(is_kin).unwrap_or(best);
-            scores.remove(weakest);
-            let candidate = self.candidates.remove(weakest);
-            if self.large_accepted.iter().any(|text| candidate.description.read(text).is_err()) {
-                continue;
-            }
-            self.adopted.push(Adopted { candidate, sizes, evidence: None });
-            if self.has_cases() {
-                self.adopted
-                    .iter_mut()
-                    .filter(|it| it.sizes == sizes)
-                    .for_each(|it| it.evidence = None);
-                return true;
-            }
-            self.adopted.pop();
-        }
-        false
+    /// Takes back the latest guess if no case comes out with it. If its check still refuses, only a
+    /// usual one stays, as a part of the answer.
+    fn take_back(&mut self, trial: &Trial) -> bool {
+        let Some(latest) = self.adopted.last_mut() else { return false };
+        latest.is_whole &= !trial.is_refused_by(&latest.check);
+        let is_void = trial.count() == 0 && !latest.is_confirmed;
+        let is_bad = is_void || !(latest.is_whole || latest.candidate.is_usual);
+        self.adopted.pop_if(|_| is_bad).is_some()
     }
 
-    /// A guess that leaves the generator with nothing is of no use, true or not.
-    fn has_cases(&mut self) -> bool {
-        self.generator(None).is_some_and(|generator| {
-            let scale = Scale::new(generator.least_values + 30, Aim::Varied);
-            (0..3).any(|_| {
-                generator
-                    .generate_until(&mut self.entropy, &scale, &|| self.validator.is_late())
-                    .is_ok()
-            })
-        })
+    /// Adopts the weakest guess that rules out all that some check has refused, or else a usual one
+    /// that rules out much of it.
+    fn adopt(&mut self, trial: &Trial, sizes: Sizes) -> bool {
+        let mut checks: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (case, (_, objection)) in trial.refused.iter().enumerate() {
+            checks.entry(&objection.check).or_default().push(case);
+        }
+        let may_be_partial =
+            self.adopted.iter().filter(|adopted| !adopted.is_whole).count() < MOST_PARTIAL;
+        let mut options = Vec::new();
+        for (index, candidate) in self.candidates.iter().enumerate() {
+            let rules_out: Vec<bool> =
+                trial.refused.iter().map(|(text, _)| !candidate.allows(text)).collect();
+            let strength = rules_out.iter().filter(|&&it| it).count();
+            for (&check, cases) in &checks {
+                let missed = cases.iter().filter(|&&case| !rules_out[case]).count();
+                if missed == 0 || (may_be_partial && candidate.is_usual && missed < cases.len()) {
+                    let rank =
+                        (missed > 0, Reverse(cases.len() - missed), !candidate.is_usual, strength);
+                    options.push((rank, index, check));
+                }
+            }
+        }
+        options.sort_unstable();
+        let holds = |&index: &usize| {
+            self.large_accepted.iter().all(|text| self.candidates[index].allows(text))
+        };
+        let Some(&((is_partial, ..), index, check)) =
+            options.iter().find(|(_, index, _)| holds(index))
+        else {
+            return false;
+        };
+        // The new one may make an earlier one needless.
+        self.adopted
+            .iter_mut()
+            .filter(|it| it.sizes == sizes)
+            .for_each(|it| it.is_confirmed = false);
+        let (candidate, check) = (self.candidates.remove(index), check.to_owned());
+        self.adopted.push(Adopted {
+            candidate,
+            check,
+            is_whole: !is_partial,
+            sizes,
+            is_confirmed: false,
+        });
+        true
     }
 
     /// Drops the earliest guess that is wrong, adds nothing to the others, or may fit by chance.
     fn drop_one(&mut self, usual: &Trial) -> Result<bool> {
-        const MOST_CHANCE: f64 = 0.01;
-        let refusal_rate =
-            usual.refused.len() as f64 / (usual.refused.len() + usual.accepted).max(1) as f64;
+        const MOST_CHANCE: f64 = 0.001;
+        let refusal_rate = usual.refused.len() as f64 / usual.count().max(1) as f64;
         for index in 0..self.adopted.len() {
-            let evidence = match self.adopted[index].evidence {
-                Some(evidence) => evidence,
-                None => {
-                    let trial = self.trial(Some(index), self.adopted[index].sizes)?;
-                    if trial.accepted > 0 { 0 } else { trial.refused.len() }
-                }
-            };
-            self.adopted[index].evidence = Some(evidence);
-            // A string's length is plain to see in the samples, whatever else is refused.
-            let is_length = matches!(self.adopted[index].candidate.guess, Guess::Length { .. });
-            if evidence == 0 || (!is_length && refusal_rate.powi(evidence as i32) > MOST_CHANCE) {
+            if self.adopted[index].is_confirmed {
+                continue;
+            }
+            let broken = self.trial(Some(index), self.adopted[index].sizes)?;
+            if self.trials.validator.is_late() {
+                break;
+            }
+            let adopted = &mut self.adopted[index];
+            let has_silenced = !usual.is_refused_by(&adopted.check) && usual.count() > 1;
+            let is_no_chance =
+                has_silenced || refusal_rate.powi(broken.refused.len() as i32) < MOST_CHANCE;
+            adopted.is_confirmed =
+                broken.accepted.is_empty() && !broken.refused.is_empty() && is_no_chance;
+            if !adopted.is_confirmed {
                 self.adopted.remove(index);
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// The constant that an open length may reach, and not pass.
+    fn limit(
+        &mut self,
+        adopted: &[Guess],
+        stretched: &dyn Fn(String) -> Option<Guess>,
+        constants: &[i128],
+    ) -> Result<Option<i128>> {
+        let mut is_accepted = |length: i128| {
+            let Some(guess) = stretched(format!("{length}..{length}")) else { return Ok(None) };
+            let trial = self.trials.run(
+                &with(self.outline, adopted.iter().chain([&guess])),
+                Sizes::Least,
+                &|_| true,
+            )?;
+            anyhow::Ok((trial.count() > 0).then_some(!trial.accepted.is_empty()))
+        };
+        for &constant in constants.iter().rev().filter(|&&constant| constant <= MOST_VALUES.into())
+        {
+            if is_accepted(constant + 1)? == Some(false) {
+                return Ok((is_accepted(constant)? == Some(true)).then_some(constant));
+            }
+        }
+        Ok(None)
     }
 }

@@ -6,13 +6,15 @@ use crate::input::infer::sketch::{Sketch, numeral};
 /// What a number without bounds may be, until a guess says more.
 pub const ANY_INTEGER: &str = "-1e18..1e18";
 
-/// A confirmed guess may still settle the first two.
+/// A confirmed guess may still settle any but the last.
 #[derive(Clone)]
 pub enum Gap {
     /// A number with no bounds, and the range of the samples.
     Bounds(String, (i128, i128)),
     /// A string that may be of any length.
     Length(String),
+    /// A repeat by what it runs until, and the most rounds that it is given for now.
+    Rounds(String, i128),
     Other(String),
 }
 
@@ -20,18 +22,37 @@ impl Gap {
     pub fn is_about(&self, name: &str) -> bool {
         match self {
             Self::Bounds(own, _) | Self::Length(own) => own == name,
+            Self::Rounds(..) => false,
             Self::Other(sentence) => sentence.contains(&format!("`{name}`")),
         }
     }
 
-    /// Adds a doubt, unless an adopted guess has settled it.
-    pub fn close(&self, sketch: &mut Sketch, adopted: &[&Guess]) {
-        let has_length = |own: &String| {
-            adopted.iter().any(|guess| matches!(guess, Guess::Length { name, .. } if name == own))
+    /// The guess that gives an open length this range, unless an adopted one has settled it.
+    pub fn stretched(&self, adopted: &[Guess], length: String) -> Option<Guess> {
+        let settles = |guess: &Guess| match (self, guess) {
+            (Self::Length(own), Guess::Length { name, .. }) => own == name,
+            (Self::Rounds(own, _), Guess::Rounds { until, .. }) => own == until,
+            _ => false,
         };
+        match self {
+            _ if adopted.iter().any(settles) => None,
+            Self::Length(name) => Some(Guess::Length { name: name.clone(), length }),
+            Self::Rounds(until, _) => Some(Guess::Rounds { until: until.clone(), count: length }),
+            Self::Bounds(..) | Self::Other(_) => None,
+        }
+    }
+
+    /// Adds a doubt, unless an adopted guess has settled it.
+    pub fn close(&self, sketch: &mut Sketch, adopted: &[Guess]) {
+        let is_open = self.stretched(adopted, String::new()).is_some();
         let doubt = match self {
-            Self::Length(name) if !has_length(name) => {
+            Self::Length(name) if is_open => {
                 format!("The reads give `{name}` no greatest length; this one is a guess.")
+            }
+            Self::Rounds(until, most) if is_open => {
+                format!(
+                    "The reads do not say how many rounds come before {until}; {most} is a guess."
+                )
             }
             Self::Bounds(name, seen) if bound_by_samples(sketch, name, *seen) => {
                 format!(

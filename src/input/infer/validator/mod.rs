@@ -4,6 +4,7 @@
 //! only if the validator refuses the cases that break it.
 
 mod apply;
+mod conditions;
 mod confirm;
 mod flow;
 mod formula;
@@ -13,6 +14,7 @@ mod lines;
 mod outline;
 mod pattern;
 mod trace;
+mod trial;
 mod values;
 
 use anyhow::{Context, Result, ensure};
@@ -26,13 +28,19 @@ pub trait Traced {
     fn trace(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>>;
 
     /// Why it refuses an input, if it does.
-    fn objection(&mut self, input: &[u8]) -> Result<Option<String>>;
+    fn objection(&mut self, input: &[u8]) -> Result<Option<Objection>>;
 
     /// The numbers in its source.
     fn constants(&self) -> Vec<i64>;
 
     /// Whether the guessing should stop with what it has.
     fn is_late(&self) -> bool;
+}
+
+pub struct Objection {
+    /// The same for all inputs that one check refuses.
+    pub check: String,
+    pub message: String,
 }
 
 /// The validator must accept the samples, of which there may be none.

@@ -129,9 +129,12 @@ impl<'a> Outliner<'a> {
                 }
                 let most =
                     counts.iter().fold(MOST_OPEN_ROUNDS as i128, |most, &count| most.max(count));
-                self.doubt(match closing.is_some() || self.traces.asks_for_eof {
-                    true => format!("The reads do not say how many rounds come before {until}; {most} is a guess."),
-                    false => "The number of rounds of one repeat follows no formula that was tried.".to_owned(),
+                self.gaps.push(match closing.is_some() || self.traces.asks_for_eof {
+                    true => Gap::Rounds(until.clone(), most),
+                    false => Gap::Other(
+                        "The number of rounds of one repeat follows no formula that was tried."
+                            .to_owned(),
+                    ),
                 });
                 format!("1..{most} until {until}")
             }
