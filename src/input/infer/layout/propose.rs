@@ -81,7 +81,7 @@ impl Gap<'_, '_> {
         let doubt = if width == 1 { written_out.saturating_sub(1) } else { 2 * written_out };
         let cost = LINE + VALUE * (width + doubt) as u32;
         found.push((plain, cost));
-        let lengths: Vec<_> = line.tokens.iter().map(Token::length).collect();
+        let lengths: Vec<_> = line.tokens.iter().map(|token| token.length).collect();
         for &(count, extra, length) in self.counts.iter().filter(|c| lengths.contains(&c.2)) {
             let cell = |at: usize| match lengths[at] == length && self.is_known(count, at) {
                 true => Cell::String(count),
@@ -115,7 +115,7 @@ impl Gap<'_, '_> {
         }
         found.push(line_of(0, Cell::OpenRow, OPEN_ROW));
         let is_word = |token: &Token| token.number.is_none();
-        if width == 0 || line.tokens.iter().any(is_word) {
+        if width == 0 || line.tokens.iter().take(MAX_VALUES).any(is_word) {
             found.push(line_of(0, Cell::Prose, PROSE));
         }
         if width > 1 && is_word(&line.tokens[0]) != is_word(&line.tokens[1]) {
@@ -236,13 +236,16 @@ fn line_of(head: usize, last: Cell, cost: u32) -> (Step, u32) {
 
 /// `None` for a line that is unlikely to be there only to close the input.
 fn closing_cost(line: &Line) -> Option<u32> {
+    const MAX_BYTES: usize = 24;
+    if line.tokens.is_empty() || line.text.len() > MAX_BYTES {
+        return None;
+    }
     let is_mark = |token: &&Token| {
         matches!(token.text, "0" | "-1" | "0.0" | "0.00")
-            || !token.text.contains(char::is_alphanumeric) && token.length() <= 3
+            || !token.text.contains(char::is_alphanumeric) && token.length <= 3
             || token.text.to_ascii_lowercase().starts_with("end")
     };
     match line.tokens.iter().filter(is_mark).count() {
-        _ if line.tokens.is_empty() => None,
         marks if marks == line.tokens.len() => Some(UNTIL_CLOSING),
         0 if line.tokens.len() > 1 => None,
         _ => Some(UNTIL_EOF + UNTIL_CLOSING),

@@ -15,7 +15,7 @@ const MAX_FOUND: usize = 80;
 const MAX_RIVALS: usize = 16;
 /// The steps that all walks may take together, and how many more each line allows.
 const EFFORT: usize = 1_000_000;
-const EFFORT_PER_LINE: usize = 100;
+const EFFORT_PER_LINE: usize = 50;
 /// What it takes to propose a step or to start a walk, in steps.
 const OVERHEAD: usize = 12;
 /// About what it costs to read a whole sample.

@@ -73,10 +73,6 @@ impl Extent {
         *self.range().end()
     }
 
-    pub fn varies(self) -> bool {
-        self.0.is_some_and(|(least, most)| least < most)
-    }
-
     pub fn written(self) -> String {
         format!("{}..{}", self.range().start(), self.most())
     }
@@ -103,7 +99,7 @@ impl<'a> Tally<'a> {
     /// Adds digits that are a number even with leading zeros.
     pub fn add_padded(&mut self, digits: &'a str) {
         self.is_padded |= digits.len() > 1 && digits.starts_with('0');
-        self.add(&Token { text: digits, number: Number::parse(digits) });
+        self.add(&Token { number: Number::parse(digits), ..Token::new(digits) });
     }
 
     pub fn add_text(&mut self, text: &'a str) {

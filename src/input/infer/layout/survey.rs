@@ -8,11 +8,10 @@ use super::walk::{Cell, Event, Step, Walk};
 pub struct Survey<'a> {
     /// The tallies of a line's cells. A query has a list for each tag, and a line just one.
     pub variants: Vec<(&'a str, Vec<Tally<'a>>)>,
+    /// Of a repeat, the lines at which it began.
     pub lines: usize,
     pub lines_after_blank: usize,
     pub rounds: Extent,
-    /// How often a repeat had a first round.
-    pub starts: usize,
 }
 
 pub fn surveys<'a>(steps: &[Step], samples: &'a [Vec<Line<'a>>]) -> Option<Vec<Survey<'a>>> {
@@ -21,10 +20,12 @@ pub fn surveys<'a>(steps: &[Step], samples: &'a [Vec<Line<'a>>]) -> Option<Vec<S
         // The blank before a line is an empty row's own, if one comes first.
         let mut follows_empty_row = false;
         let mut observe = |step: usize, event| match event {
-            Event::Repeated(rounds) => {
-                surveys[step].rounds.add(rounds);
-                surveys[step].starts += usize::from(rounds > 0);
+            Event::Begun(line) => {
+                surveys[step].lines += 1;
+                surveys[step].lines_after_blank +=
+                    usize::from(line.is_some_and(|line| line.follows_blank));
             }
+            Event::Repeated(rounds) => surveys[step].rounds.add(rounds),
             Event::Read(None) => follows_empty_row = true,
             Event::Read(Some(line)) => {
                 let is_set_off = !std::mem::take(&mut follows_empty_row) && line.follows_blank;
@@ -38,6 +39,10 @@ pub fn surveys<'a>(steps: &[Step], samples: &'a [Vec<Line<'a>>]) -> Option<Vec<S
 }
 
 impl<'a> Survey<'a> {
+    pub fn is_set_off(&self) -> bool {
+        self.lines > 0 && self.lines_after_blank == self.lines
+    }
+
     fn add(&mut self, step: &Step, line: &'a Line<'a>) {
         self.lines += 1;
         let Step::Line(cells) = step else {

@@ -15,19 +15,18 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// Only the canonical form is a number: `007` is not.
     pub number: Option<Number>,
+    /// In characters.
+    pub length: usize,
 }
 
 impl<'a> Token<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, number: long_number(text.as_bytes()).map(|(number, _)| number) }
+        let number = long_number(text.as_bytes()).map(|(number, _)| number);
+        Self { text, number, length: text.chars().count() }
     }
 
     pub fn integer(&self) -> Option<i64> {
         self.number.as_ref()?.as_int()
-    }
-
-    pub fn length(&self) -> usize {
-        self.text.chars().count()
     }
 }
 

@@ -39,6 +39,8 @@ pub enum Rounds {
 pub enum Event<'a> {
     /// `None` for an empty row.
     Read(Option<&'a Line<'a>>),
+    /// A repeat begins at this line.
+    Begun(Option<&'a Line<'a>>),
     Repeated(usize),
 }
 
@@ -112,6 +114,8 @@ impl<'a> Walk<'a> {
                 }
                 Step::Repeat(_) => {
                     self.marks[step] = 0;
+                    let line = self.rest().first();
+                    observer.iter_mut().for_each(|observe| observe(step, Event::Begun(line)));
                     step
                 }
                 // A round that reads nothing could be repeated without end.
@@ -209,7 +213,7 @@ impl<'a> Walk<'a> {
         };
         is_wide_enough
             && zip(cells, tokens).all(|(cell, token)| match cell {
-                Cell::String(count) => self.count(steps, *count) == Some(token.length()),
+                Cell::String(count) => self.count(steps, *count) == Some(token.length),
                 _ => true,
             })
     }

@@ -13,6 +13,7 @@ use crate::input::infer::sketch::{Part, Row, Sketch, Slot, quoted};
 
 /// A slot that holds both numbers and text.
 const MIXTURE: u32 = 30;
+const STRAY_BLANK: u32 = 6;
 /// A repeat or a row that never has more than one element.
 const SINGLE: u32 = 12;
 /// Taken off for a string whose length a count explains.
@@ -50,16 +51,13 @@ impl Writer<'_, '_> {
     fn parts(&mut self, mut step: usize, end: usize) -> Option<Vec<Part>> {
         let mut parts = Vec::new();
         while step < end {
-            let survey = &self.surveys[step];
-            if survey.lines > 0 && survey.lines_after_blank == survey.lines {
-                parts.push(Part::Line(Row::default()));
-            }
+            parts.extend(self.blank(step));
             match &self.steps[step] {
                 Step::Line(cells) => parts.push(Part::Line(self.line(step, cells)?)),
                 Step::Query => parts.push(self.query(step)?),
                 Step::Repeat(rounds) => {
                     let end = end_of(self.steps, step)?;
-                    parts.extend(self.repeat(step, end, *rounds)?);
+                    parts.push(self.repeat(step, end, *rounds)?);
                     step = end;
                 }
                 Step::End => {}
@@ -69,7 +67,19 @@ impl Writer<'_, '_> {
         Some(parts)
     }
 
-    fn repeat(&mut self, step: usize, end: usize, rounds: Rounds) -> Option<Vec<Part>> {
+    /// An empty line before every round belongs inside the repeat.
+    fn blank(&mut self, step: usize) -> Option<Part> {
+        let survey = &self.surveys[step];
+        if let Step::Repeat(_) = self.steps[step] {
+            let is_own = survey.is_set_off() && !self.surveys[step + 1].is_set_off();
+            return is_own.then(|| Part::Line(Row::default()));
+        }
+        let is_stray = survey.lines_after_blank > 0 && !survey.is_set_off();
+        self.layout.cost += if is_stray { STRAY_BLANK } else { 0 };
+        survey.is_set_off().then(|| Part::Line(Row::default()))
+    }
+
+    fn repeat(&mut self, step: usize, end: usize, rounds: Rounds) -> Option<Part> {
         let seen = self.surveys[step].rounds;
         self.layout.cost += if seen.most() <= 1 { SINGLE } else { 0 };
         let mut header = match rounds {
@@ -84,20 +94,15 @@ impl Writer<'_, '_> {
             header += &format!(" as i{step}");
         }
         let mut body = self.parts(step + 1, end)?;
-        let first = &self.surveys[step + 1];
-        let starts = self.surveys[step].starts;
-        let is_set_off = first.lines_after_blank == starts && first.lines > starts;
-        let mut parts = Vec::from_iter(is_set_off.then(|| Part::Line(Row::default())));
+        // Repeated rows are a grid.
         if let (Rounds::Counted(_), false, [Part::Line(row)]) = (rounds, is_numbered, &mut body[..])
-            && let (Row { across: None, .. }, [slot]) = (row.clone(), &mut row.slots[..])
+            && let (None, [slot]) = (&row.across, &mut row.slots[..])
             && slot.lengths.len() == 1
         {
             slot.lengths.insert(0, header);
-            parts.append(&mut body);
-        } else {
-            parts.push(Part::Repeat(header, body));
+            return body.pop();
         }
-        Some(parts)
+        Some(Part::Repeat(header, body))
     }
 
     fn line(&mut self, step: usize, cells: &[Cell]) -> Option<Row> {
@@ -159,7 +164,12 @@ impl Writer<'_, '_> {
             Cell::Value if tally.kind() == Kind::String => (Kind::String, Some(own_length)),
             Cell::Value => (tally.kind(), None),
             Cell::String(count) => {
-                let is_telling = tally.lengths.most() > 2 || !tally.is_numeric();
+                let by_chance = match (count.is_plain(), tally.is_numeric()) {
+                    (true, false) => 0,
+                    (true, true) => 2,
+                    (false, _) => 4,
+                };
+                let is_telling = tally.lengths.most() > by_chance;
                 self.layout.cost =
                     self.layout.cost.saturating_sub(EXPLAINED * u32::from(is_telling));
                 (Kind::String, Some(self.written(count)))
