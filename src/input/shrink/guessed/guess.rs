@@ -18,19 +18,28 @@ const MOST_BOUNDS: usize = 3;
 enum Labels {
     /// Those that reach at least half of it.
     Likely,
+    /// Likewise but for the first, since plain values may happen to look like the indices after them.
+    Later,
     All,
     None,
 }
 
 /// Most problems count from 1, and a lowering that goes too far is refused as a whole.
 pub fn descriptions<'a>(layout: &'a Layout, text: &'a [u8]) -> impl Iterator<Item = Description> {
-    let ways = [(1, Labels::Likely), (1, Labels::All), (1, Labels::None), (0, Labels::None)];
+    let ways = [
+        (1, Labels::Likely),
+        (1, Labels::Later),
+        (1, Labels::All),
+        (1, Labels::None),
+        (0, Labels::None),
+    ];
     let mut made = Vec::new();
     ways.into_iter().filter_map(move |(floor, labels)| {
-        let mut guess = Guess { sketch: layout.sketch.clone(), seen: &layout.seen, text };
+        let mut guess =
+            Guess { sketch: layout.sketch.clone(), seen: &layout.seen, text, tallies: Vec::new() };
         guess.open(floor);
-        guess.find_labels(labels);
         guess.find_tallies();
+        guess.find_labels(labels);
         let description = guess.sketch.description().ok().filter(|_| !made.contains(&guess.sketch));
         made.push(guess.sketch);
         description
@@ -41,6 +50,8 @@ struct Guess<'a> {
     sketch: Sketch,
     seen: &'a [Seen],
     text: &'a [u8],
+    /// The names that count a kind of query.
+    tallies: Vec<String>,
 }
 
 impl Guess<'_> {
@@ -55,8 +66,13 @@ impl Guess<'_> {
 
     fn find_labels(&mut self, labels: Labels) {
         let mut previous = None;
+        let mut unlabelled = (labels == Labels::Later).then(|| self.sketch.clone());
         for slot in (0..self.seen.len()).filter(|_| labels != Labels::None) {
             let bound = self.label(slot, labels);
+            if let Some(sketch) = unlabelled.take_if(|_| bound.is_some()) {
+                self.sketch = sketch;
+                continue;
+            }
             if bound.is_some() {
                 let (u, v) = (name(slot - 1), name(slot));
                 let mut conditions = vec![format!("permutation({v})")];
@@ -71,26 +87,28 @@ impl Guess<'_> {
         }
     }
 
-    /// Under `repeat M+K`, each of the two may count one kind of query.
-    fn find_tallies(&mut self) {
-        for part in self.sketch.parts.clone() {
-            let Part::Repeat(header, body) = part else { continue };
-            let Some((one, other)) = header.split_once('+') else { continue };
-            let tallies = match &body[..] {
-                [Part::Choice(rows)] => {
-                    Vec::from_iter(rows.iter().map(|row| row.slots[0].name.clone()))
-                }
-                [Part::Line(row)] => {
-                    let tag = &row.slots[0].name;
-                    (0..=2).map(|kind| format!("{tag}, {kind}")).collect()
-                }
-                _ => continue,
-            };
-            let mut unclaimed = tallies.iter();
-            for count in [one, other] {
-                unclaimed.any(|kind| self.require(count, &format!("count({kind}) = {count}")));
+    /// Under a closing `repeat M+K`, each of the two may count one kind of query. Then any query can
+    /// go, and the counts follow.
+    fn find_tallies(&mut self) -> Option<()> {
+        let mut sketch = self.sketch.clone();
+        let Part::Repeat(header, body) = sketch.parts.last_mut()? else { return None };
+        let sum = std::mem::replace(header, "until eof".to_owned());
+        let (one, other) = sum.split_once('+')?;
+        let kinds: Vec<_> = match body.first()? {
+            Part::Choice(rows) => rows.iter().map(|row| row.slots[0].name.clone()).collect(),
+            Part::Line(row) => {
+                let tag = &row.slots.first()?.name;
+                (0..=2).map(|kind| format!("{tag}, {kind}")).collect()
             }
-        }
+            _ => return None,
+        };
+        let mut pairs = kinds.windows(2).flat_map(|two| [(&two[0], &two[1]), (&two[1], &two[0])]);
+        let is_found = pairs.any(|(a, b)| {
+            let mut sketch = sketch.clone();
+            sketch.parts.push(Part::Where(format!("count({a}) = {one}, count({b}) = {other}")));
+            self.adopt(sketch)
+        });
+        is_found.then(|| self.tallies = vec![one.to_owned(), other.to_owned()])
     }
 
     /// Bounds a slot by an earlier one, the least that will do, and says which.
@@ -102,9 +120,11 @@ impl Guess<'_> {
             least >= 0 && greatest <= most && (labels == Labels::All || greatest >= most / 2)
         };
         // A number of vertices may count no list, but then it stands just before a count.
-        let bounds = (0..slot).filter(|&bound| {
-            self.seen[bound].is_count || self.seen.get(bound + 1).is_some_and(|next| next.is_count)
-        });
+        let bounds =
+            (0..slot).filter(|&bound| !self.tallies.contains(&name(bound))).filter(|&bound| {
+                self.seen[bound].is_count
+                    || self.seen.get(bound + 1).is_some_and(|next| next.is_count)
+            });
         let mut bounds: Vec<_> = bounds
             .filter_map(|bound| Some((self.integers(bound)?.1, bound)))
             .filter(is_bound)

@@ -26,12 +26,7 @@ const EFFORTS: [(usize, usize); 3] = [(2, 8), (4, 32), (6, 128)];
 /// and earlier in byte order.
 pub fn shrink(input: Vec<u8>, attempt: &mut dyn FnMut(&[u8]) -> Attempt) -> Vec<u8> {
     let mut trials = Trials { attempt, best: input, tried: HashMap::default(), is_over: false };
-    let mut effort = 0;
-    while effort < EFFORTS.len() && !trials.is_over {
-        let before = trials.best.clone();
-        trials.sweep(EFFORTS[effort]);
-        effort = if trials.best == before { effort + 1 } else { 0 };
-    }
+    while trials.improve() && !trials.is_over {}
     trials.best
 }
 
@@ -43,23 +38,30 @@ struct Trials<'a> {
 }
 
 impl Trials<'_> {
-    fn sweep(&mut self, (most_layouts, patience): (usize, usize)) {
+    /// Works on the best text until some layout gains. The next guesses are made from what is left.
+    fn improve(&mut self) -> bool {
         let text = self.best.clone();
-        for layout in layouts(&[&text]).iter().take(most_layouts) {
-            for description in guess::descriptions(layout, &text) {
-                self.shrink_as(&description, &self.best.clone(), |text| text, patience);
-                if self.is_over {
-                    return;
+        let (layouts, escaped) = (layouts(&[&text]), lines::escape(&text));
+        for (most_layouts, patience) in EFFORTS {
+            for layout in layouts.iter().take(most_layouts) {
+                for description in guess::descriptions(layout, &text) {
+                    self.shrink_as(&description, &self.best.clone(), |text| text, patience);
+                    if self.is_over {
+                        return false;
+                    }
+                }
+                if self.best != text {
+                    return true;
                 }
             }
-            if self.best != text {
-                return;
+            if let Some(description) = lines::description(&escaped) {
+                self.shrink_as(&description, escaped.as_bytes(), lines::unescape, patience);
+            }
+            if self.best != text || self.is_over {
+                break;
             }
         }
-        let escaped = lines::escape(&text);
-        if let Some(description) = lines::description(&escaped) {
-            self.shrink_as(&description, escaped.as_bytes(), lines::unescape, patience);
-        }
+        self.best != text
     }
 
     fn shrink_as(

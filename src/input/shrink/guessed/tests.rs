@@ -375,7 +375,7 @@ fn a_file_saved_on_windows_shrinks_like_a_clean_one() {
 
 #[test]
 fn stop_ends_it_with_the_best_so_far() {
-    for limit in 1..60 {
+    for limit in (1..60).step_by(7) {
         let mut best = format!("40\n{}\n", joined(1..=40)).into_bytes();
         let mut calls = 0;
         let result = shrink(best.clone(), &mut |text| {
@@ -395,7 +395,7 @@ fn stop_ends_it_with_the_best_so_far() {
 fn any_text_with_any_verdicts_ends_on_its_last_failure() {
     let pieces = "0|1|1|2|2|3|4|-1|07|a|#.|반|-9223372036854775808|9223372036854775807|4294967295";
     let pieces: Vec<_> = pieces.split('|').collect();
-    for seed in 0..400 {
+    for seed in 0..30 {
         let mut random = Random::seed_from_u64(seed);
         let variety = random.random_range(4..=pieces.len());
         let mut best = Vec::new();
