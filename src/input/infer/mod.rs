@@ -2,3 +2,5 @@
 
 pub mod layout;
 pub mod sketch;
+pub mod statement;
+pub mod validator;
