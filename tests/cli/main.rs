@@ -16,8 +16,10 @@ mod manual;
 mod misbehaviour;
 mod samples;
 mod setup;
+mod statements;
 mod trust;
 mod undefined;
+mod validators;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -3,3 +3,4 @@
 pub mod layout;
 pub mod sketch;
 pub mod statement;
+pub mod validator;

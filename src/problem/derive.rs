@@ -1,0 +1,124 @@
+//! A description that is derived from a problem's testlib validator.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Task;
+use super::folder::{ProgramFile, testlib_dir};
+use super::roles::{GENEROUS, name, objection_in};
+use crate::engine::{Ending, Input, Outcome};
+use crate::input::case::with_one_final_newline;
+use crate::input::description::Description;
+use crate::input::generate::Generator;
+use crate::input::infer::validator::{self, Objection, Traced};
+use crate::program::{self, BuildOptions, Job, Limits, Program, Runner, Toolchains};
+
+/// Guessing stops after so much CPU time.
+const TIME: Duration = Duration::from_secs(10);
+const TIME_TO_TRACE: Duration = Duration::from_millis(500);
+/// A larger input shows nothing more, and every guess is tried on it.
+const MOST_SAMPLE_BYTES: usize = 64 << 10;
+
+/// A validator, built so that its reads can be watched. It validates as it always does.
+pub fn build_traced(toolchains: &Toolchains, file: &ProgramFile, cold: bool) -> Result<Program> {
+    let include_dirs = testlib_dir(&file.path).into_iter().collect();
+    let options =
+        BuildOptions { language: file.language.clone(), include_dirs, cold, traces_reads: true };
+    toolchains.build(&file.path, &options)
+}
+
+/// The text of a description, with a `# TODO` comment for each doubt. Each sample comes with its file.
+pub fn describe(program: &Program, samples: &[(PathBuf, Vec<u8>)]) -> Result<String> {
+    let mut traced = TracedProgram {
+        program,
+        runner: program.runner(),
+        began: program::own_cpu_time(),
+        worked: Duration::ZERO,
+    };
+    let mut texts = Vec::new();
+    for (path, bytes) in samples.iter().filter(|(_, bytes)| bytes.len() <= MOST_SAMPLE_BYTES) {
+        let saved = Input::read(bytes.clone(), None)?.text().to_vec();
+        let Some(Objection { message, .. }) = traced.objection(&saved)? else {
+            texts.push(saved);
+            continue;
+        };
+        let trimmed = with_one_final_newline(&saved);
+        if traced.objection(&trimmed)?.is_some() {
+            bail!("{}: the validator refuses it: {message}", crate::engine::display::shown(path));
+        }
+        texts.push(trimmed);
+    }
+    let texts: Vec<&[u8]> = texts.iter().map(Vec::as_slice).collect();
+    let derive = || {
+        let sketch = validator::describe(&mut traced, &texts)?;
+        ensure!(!program::cancelled(), "interrupted");
+        Ok(sketch.to_string())
+    };
+    program
+        .remembered(&texts, derive)
+        .with_context(|| format!("cannot describe the input from {}", name(program)))
+}
+
+impl Task {
+    /// Takes the validator's description as its own, if there is one. The validator still sees every case.
+    pub(super) fn derive_description(&mut self, validator: &Program) -> Result<()> {
+        let text = match describe(validator, &self.files.samples()?) {
+            Ok(text) => text,
+            Err(error) if program::cancelled() => return Err(error),
+            Err(error) => {
+                validator
+                    .notice(format!("Only the folder's own generators make cases: {error:#}."));
+                return Ok(());
+            }
+        };
+        let description = Description::parse_file(&name(validator), &text)?;
+        self.generator = Some(Generator { is_derived: true, ..Generator::new(&description) });
+        self.description = Some(description);
+        Ok(())
+    }
+}
+
+struct TracedProgram<'a> {
+    program: &'a Program,
+    runner: Runner,
+    /// This process's CPU time at the start, and the validator's since. A busy machine changes neither.
+    began: Duration,
+    worked: Duration,
+}
+
+impl TracedProgram<'_> {
+    fn run(&mut self, input: &[u8], time: Duration) -> Result<Outcome> {
+        let outcome = self.runner.run(&Job::new(input, Limits { time, ..GENEROUS }))?;
+        self.worked += outcome.time;
+        Ok(outcome)
+    }
+}
+
+impl Traced for TracedProgram<'_> {
+    fn trace(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let outcome = self.run(input, TIME_TO_TRACE)?;
+        Ok((!outcome.ending.is_limit()).then_some(outcome.stdout))
+    }
+
+    /// A crash counts too: some validators use what they have not checked yet.
+    fn objection(&mut self, input: &[u8]) -> Result<Option<Objection>> {
+        let outcome = self.run(input, TIME)?;
+        let message = objection_in(&outcome);
+        let check = match String::from_utf8_lossy(&outcome.stdout) {
+            line if line.is_empty() => message.replace(char::is_numeric, ""),
+            line => line.into_owned(),
+        };
+        Ok((outcome.ending != Ending::Success).then_some(Objection { check, message }))
+    }
+
+    fn constants(&self) -> Vec<i64> {
+        self.program.constants()
+    }
+
+    fn is_late(&self) -> bool {
+        program::own_cpu_time().saturating_sub(self.began) + self.worked > TIME
+            || program::cancelled()
+    }
+}
