@@ -26,11 +26,7 @@ pub struct Seen {
     pub kind: Kind,
     /// The least and the greatest, if every token is a number. So a string of digits may have them.
     pub values: Option<RangeInclusive<Number>>,
-    /// In characters, of one token or string.
-    pub lengths: RangeInclusive<usize>,
     pub characters: BTreeSet<char>,
-    /// The different tokens, or none if they are many.
-    pub words: Vec<String>,
     /// Whether a length or a repeat refers to it.
     pub is_count: bool,
 }
@@ -160,13 +156,10 @@ impl<'a> Tally<'a> {
 
     pub fn seen(&self, kind: Kind, is_count: bool) -> Seen {
         let values = self.values.clone().filter(|_| self.is_numeric());
-        let words = self.words.iter().filter(|_| self.has_few_words());
         Seen {
             kind,
             values: values.map(|(least, greatest)| least..=greatest),
-            lengths: self.lengths.range(),
             characters: self.characters().collect(),
-            words: words.map(|&word| word.to_owned()).collect(),
             is_count,
         }
     }
