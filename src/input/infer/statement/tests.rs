@@ -177,6 +177,18 @@ fn what_is_not_understood_or_not_found_is_a_doubt() {
 }
 
 #[test]
+fn what_is_said_of_the_answer_bounds_no_input() {
+    let statement = "Input\nThe only line holds $n$ ($n ≥ 1$). The answer is at most 500.\n\
+                     Output\nIt is guaranteed that a mole wins.";
+    unsure(
+        statement,
+        &["7"],
+        "n in 1..7",
+        &["a mole wins", "no upper bound for `n`", "The answer"],
+    );
+}
+
+#[test]
 fn a_bound_that_a_sample_breaks_is_left_out_and_named() {
     let statement = with_format(r"$1 \le N \le 9$", "$N$");
     unsure(&statement, &["12"], "N in 1..12", &["no upper bound for `N`", "1 ≤ N ≤ 9"]);

@@ -56,6 +56,11 @@ impl Reader<'_> {
         let mut phrases: Vec<_> =
             bounds().into_iter().flat_map(|pattern| self.take(pattern)).collect();
         phrases.extend(self.take_stated_lengths());
+        let (of_answer, phrases): (Vec<_>, Vec<_>) = phrases.into_iter().partition(|phrase| {
+            pattern!(r"\b(?:answer|result)s? (?:is|are|will|does|fits)|(?:답|결과)[은는이가] |答え")
+                .is_match(self.clause_before(phrase))
+        });
+        of_answer.iter().for_each(|phrase| self.doubt(phrase.sentence));
         for phrase in &phrases {
             // The subject of "1 ≤ length of s ≤ 9" stands inside it.
             if let Some(inside) = phrase.group("inside").filter(|_| phrase.group("low").is_some()) {

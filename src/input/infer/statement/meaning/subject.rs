@@ -2,7 +2,7 @@
 
 use super::super::pattern::pattern;
 use super::super::term::Term;
-use super::super::text::Section;
+use super::super::text::{Section, Sentence};
 use super::{Known, Phrase, Reader};
 
 impl<'a> Reader<'a> {
@@ -81,10 +81,16 @@ impl<'a> Reader<'a> {
         let mut fitting: Vec<_> = self.fields.all.iter().filter(|known| fits(known)).collect();
         let clause = self.clause_before(phrase);
         let is_of_all = pattern!(r"\ball (?:the )?(?:input|given|numbers in the input)|입력(?:으로|되는|에서| ?받는)|모든 입력").is_match(clause);
-        let is_about: Vec<_> =
-            fitting.iter().copied().filter(|known| self.is_topic(clause, known)).collect();
-        if !is_about.is_empty() {
-            return is_about;
+        let topic = pattern!(r"([가-힣]{2,}?)들?(?:은|는) ").captures_iter(clause).last();
+        let noun = topic.as_ref().map(|topic| &topic[1]);
+        for is_about in [Self::is_called, Self::is_on_a_line_with] {
+            let about = fitting
+                .iter()
+                .copied()
+                .filter(|known| noun.is_some_and(|noun| is_about(self, known, noun)));
+            if let Some(about) = Some(Vec::from_iter(about)).filter(|about| !about.is_empty()) {
+                return about;
+            }
         }
         if is_of_all || self.sentences[phrase.sentence].section != Section::Input {
             return fitting;
@@ -95,12 +101,19 @@ impl<'a> Reader<'a> {
         fitting
     }
 
-    /// Whether the clause's topic is the noun that the field was introduced with, as in "비용 c".
-    fn is_topic(&self, clause: &str, known: &Known) -> bool {
-        let Some(topic) = pattern!(r"([가-힣]{2,}?)들?(?:은|는) ").captures_iter(clause).last()
-        else {
-            return false;
+    /// Whether the sentence that introduces the field's line names this noun as given.
+    fn is_on_a_line_with(&self, known: &Known, noun: &str) -> bool {
+        let opening = known.field.sentences(self.sentences).first();
+        let is_given = |sentence: &Sentence| {
+            ["이 ", "가 "]
+                .iter()
+                .any(|particle| sentence.skeleton.contains(&format!("{noun}{particle}")))
         };
+        known.field.base.is_empty() && opening.is_some_and(is_given)
+    }
+
+    /// Whether the field was introduced with this noun, as in "비용 c".
+    fn is_called(&self, known: &Known, noun: &str) -> bool {
         self.sentences.iter().enumerate().any(|(index, sentence)| {
             let mut introductions =
                 pattern!("([가-힣]+) (<names>)").captures_iter(&sentence.skeleton);
@@ -109,7 +122,7 @@ impl<'a> Reader<'a> {
                     .terms(&found[2])
                     .into_iter()
                     .flat_map(|name| self.fields.named(name, index));
-                found[1] == topic[1] && fields.any(|other| other.field.name == known.field.name)
+                found[1] == *noun && fields.any(|other| other.field.name == known.field.name)
             })
         })
     }

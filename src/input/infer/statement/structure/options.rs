@@ -244,7 +244,14 @@ impl Options<'_> {
         match head.last() {
             Some(last) => lengths.push(stated(last.term(), 4)),
             None => {
-                lengths.extend(self.guessed_sizes());
+                // Rows of two values are more likely pairs than lists whose length happens to be two.
+                let are_pairs =
+                    self.passage.is_plural && self.next_lines().all(|line| line.len() == 2);
+                lengths.extend(self.guessed_sizes().into_iter().map(|size| Priced {
+                    cost: size.cost + 2 * u32::from(are_pairs),
+                    is_guess: size.is_guess || are_pairs,
+                    ..size
+                }));
                 let constant = self.width().filter(|width| *width > 4);
                 lengths.extend(constant.map(|width| Priced {
                     choice: Term::Number(width as i128),

@@ -12,6 +12,7 @@ pub use formula::{Chain, Relation};
 pub use sentence::{Section, Sentence};
 
 use super::Sample;
+use super::pattern::pattern;
 
 /// More than any real section has. It bounds the time that a reading takes.
 const MAX_SENTENCES: usize = 150;
@@ -50,6 +51,19 @@ impl Statement {
             }
         }
         doubts.extend(repair.doubt());
+        if sections.constraints.is_empty() {
+            doubts.extend(promises(&sections.output));
+        }
         Self { sentences, samples: sections.samples, doubts }
     }
+}
+
+/// "An answer always exists" restricts the input, though it stands in the output section.
+fn promises(output: &[String]) -> Vec<String> {
+    let promise = pattern!("(?i)guarantee|보장|항상|경우만|입력만|保証");
+    let texts = output.iter().flat_map(|line| sentence::split(&tex::to_plain(line)));
+    let promises = texts.take(MAX_SENTENCES).filter(|text| promise.is_match(text));
+    promises
+        .map(|text| format!("not used: {}", Sentence::parse(&text, Section::Story).quote()))
+        .collect()
 }

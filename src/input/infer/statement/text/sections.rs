@@ -9,6 +9,7 @@ pub struct Sections {
     pub story: Vec<String>,
     pub input: Vec<String>,
     pub constraints: Vec<String>,
+    pub output: Vec<String>,
     pub samples: Vec<Sample>,
 }
 
@@ -133,6 +134,9 @@ pub fn split(text: &str) -> Sections {
             Heading::Input if sections.input.is_empty() => sections.input = paragraphs(&part.lines),
             Heading::Constraints if sections.constraints.is_empty() => {
                 sections.constraints = paragraphs(&part.lines);
+            }
+            Heading::Output if sections.output.is_empty() => {
+                sections.output = paragraphs(&part.lines)
             }
             Heading::SampleInput => {
                 sections.samples.push(Sample { input: part.sample(), answer: None });
