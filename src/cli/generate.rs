@@ -7,6 +7,7 @@ use super::Status;
 use super::options::{ProblemOptions, RunOptions, seed_or_random};
 use super::output::{self, counted, lossy, note, read_file, say, shown, warn};
 use super::workshop::Workshop;
+use crate::engine::display::printable;
 use crate::engine::fixture::write_new;
 use crate::engine::test_set::{Sizes, TestSet};
 use crate::engine::{Answer, Judge};
@@ -74,6 +75,10 @@ impl Generate {
             shop.progress.finish();
             self.seed.is_none().then(|| note(format_args!("seed {seed}")));
             print(input.text(), Some(seed))?;
+        }
+        if let Some(condition) = &set.held_back_by {
+            let condition = printable(condition.as_bytes());
+            warn(format_args!("larger cases were tried, but none met `{condition}`"));
         }
         if set.capped {
             warn(

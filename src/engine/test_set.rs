@@ -43,6 +43,8 @@ pub struct TestSet<'a> {
     pub sizes: Sizes,
     /// Whether the limit on values kept some case smaller than the description allows.
     pub capped: bool,
+    /// The condition that kept one of the largest cases far smaller.
+    pub held_back_by: Option<String>,
 }
 
 impl<'a> TestSet<'a> {
@@ -57,6 +59,7 @@ impl<'a> TestSet<'a> {
             spent: [0; 2],
             sizes: Sizes::Mixed,
             capped: false,
+            held_back_by: None,
         }
     }
 
@@ -151,6 +154,9 @@ impl<'a> TestSet<'a> {
         match generator.generate_until(entropy, &scale, &|| engine.clock.is_interrupted()) {
             Ok(generated) => {
                 self.capped |= generated.capped;
+                if let Some(span) = generated.held_back_by.filter(|_| scale.aim == Aim::Largest) {
+                    self.held_back_by = Some(generator.description.syntax().text(&span).to_owned());
+                }
                 account
                     .into_iter()
                     .for_each(|account| self.spent[account] += generated.case.size() as u64);

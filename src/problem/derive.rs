@@ -106,15 +106,21 @@ impl Traced for TracedProgram<'_> {
     fn objection(&mut self, input: &[u8]) -> Result<Option<Objection>> {
         let outcome = self.run(input, TIME)?;
         let message = objection_in(&outcome);
+        let first_word = message.trim_start_matches("FAIL ").split(' ').next().unwrap_or_default();
         let check = match String::from_utf8_lossy(&outcome.stdout) {
             line if line.is_empty() => message.replace(char::is_numeric, ""),
-            line => line.into_owned(),
+            // One function may check several names, each of which starts its message.
+            line => line.into_owned() + &first_word.replace(char::is_numeric, ""),
         };
         Ok((outcome.ending != Ending::Success).then_some(Objection { check, message }))
     }
 
     fn constants(&self) -> Vec<i64> {
         self.program.constants()
+    }
+
+    fn literals(&self) -> Vec<String> {
+        self.program.literals()
     }
 
     fn is_late(&self) -> bool {

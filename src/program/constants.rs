@@ -1,4 +1,4 @@
-//! The numbers that a program's source spells out.
+//! The numbers and the texts that a program's source spells out.
 
 use super::Program;
 use super::lexer::{self, Comments};
@@ -10,6 +10,12 @@ impl Program {
     /// In the order of the source.
     pub fn constants(&self) -> Vec<i64> {
         constants(&self.recipe().text, Comments::of_file(&self.recipe().file))
+    }
+
+    /// What stands between quotes, as it is written.
+    pub fn literals(&self) -> Vec<String> {
+        let quoted = self.recipe().pieces().into_iter().filter(|piece| piece.quoted);
+        quoted.map(|piece| piece.text.trim_matches(['"', '\'']).to_owned()).collect()
     }
 }
 

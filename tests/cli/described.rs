@@ -163,3 +163,10 @@ fn grids_trees_and_graphs_are_drawn() {
             .expect(0, "banrye show a.spec a.in");
     assert!(drawn.contains(". #") && drawn.contains("77") && drawn.contains('└'), "{drawn}");
 }
+
+#[test]
+fn a_condition_that_keeps_the_largest_case_small_is_named() {
+    let rare = "N in 1..1000\nA[N] in 1..9\nwhere N < 3 or sum(A * A) = 0\n";
+    let made = Folder::with(&[("a.spec", rare)]).run("banrye gen a.spec --max --seed 1");
+    assert_says(&made.stderr, &["larger cases were tried, but none met `N < 3 or sum(A * A) = 0`"]);
+}

@@ -74,7 +74,9 @@ fn a_tree_a_grid_and_queries_that_need_earlier_ones_are_found() {
         int q = inf.readInt(1, 99, "Q"), held = 0;
         inf.readEoln();
         while (q--) {
-            if (inf.readToken("push|pop", "op") == "push") {
+            string op = inf.readToken("[a-z]+", "op");
+            ensuref(op == "push" || op == "pop", "no such query");
+            if (op == "push") {
                 inf.readSpace();
                 inf.readInt(0, 9, "x");
                 held++;

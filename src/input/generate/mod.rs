@@ -45,6 +45,8 @@ pub(crate) struct Generated {
     pub case: Case,
     /// Whether the limit of ten million values kept it smaller than the description allows.
     pub capped: bool,
+    /// The condition that turned down far larger attempts.
+    pub held_back_by: Option<Span>,
 }
 
 /// No case came out, because of the condition at this span.
@@ -117,19 +119,27 @@ impl Generator {
         const MOST_TRIES: usize = 48;
         let lateness = Lateness::new(&self.plan, is_late);
         let may_read = |block, bytes| lateness.allows_step(block, bytes as u64);
-        let (mut wasted, mut tries) = (0, 0);
+        let (mut wasted, mut tries, mut largest) = (0, 0, (0, 0..0));
         loop {
             let mut builder =
                 Builder::new(&self.description, &self.plan, scale, entropy, &lateness);
             let built = builder.build(tries);
-            let (case, capped) = (builder.case, builder.capped);
+            let (used, case, capped) = (builder.used, builder.case, builder.capped);
             let obstacle = match built.map(|()| case.settle_while(&may_read)) {
                 Ok(Some(case)) => {
-                    return Ok(Generated { case: self.related(entropy, scale, case), capped });
+                    let held_back_by = (largest.0 > 2 * used).then_some(largest.1);
+                    return Ok(Generated {
+                        case: self.related(entropy, scale, case),
+                        capped,
+                        held_back_by,
+                    });
                 }
                 Ok(None) => 0..0,
                 Err(obstacle) => obstacle,
             };
+            if used > largest.0 {
+                largest = (used, obstacle.clone());
+            }
             (wasted, tries) = (wasted + builder.wasted, tries + 1);
             if tries == MOST_TRIES || wasted > 20_000 + 16 * scale.values || lateness.is_late() {
                 return Err(Discard(obstacle));

@@ -6,7 +6,7 @@ use crate::input::case::Strictness;
 use crate::input::description::Number;
 
 /// Between them, these use every form and every rule. Random draws would hardly ever meet most.
-pub const DESCRIPTIONS: [&str; 66] = [
+pub const DESCRIPTIONS: [&str; 67] = [
     "N in 1..300\nA[N] in -1e9..1e9\nwhere sorted(-A), distinct(A)",
     "N in 1..300\nP[N] in 1..N\nwhere permutation(P)",
     "N in 2..300\nP[N] in 1..N\nwhere permutation(P), P != index(P)",
@@ -72,6 +72,7 @@ pub const DESCRIPTIONS: [&str; 66] = [
     "N in 1..100\nrepeat N: x y in 0..200\nwhere noncollinear(x, y)",
     "n in 2..50, m in 0..200\nrepeat m: l in -n..n, r in l..n, y in 1..n-1\nwhere disjoint(l, r, y)",
     "n in 1..300\nP[n-1] in 1..n\nside[n-1] in {\"L\", \"R\"}\nwhere P <= index(P), distinct(P, side)",
+    "N in 1..3\nlet s = {1..3}\nwhere N in s",
     "T in 1..20\nrepeat T:\n  t in 1..2\n  repeat count(t = 2): x in 1..9",
 ];
 
@@ -174,7 +175,7 @@ fn the_largest_case_has_the_largest_sizes() {
 
 #[test]
 fn no_case_has_more_than_ten_million_values() {
-    let Generated { case, capped } = largest("R C in 1..1e5\nA[R][C] in [a]");
+    let Generated { case, capped, .. } = largest("R C in 1..1e5\nA[R][C] in [a]");
     assert!(capped && (9_900_000..=10_000_000).contains(&case.size()));
 }
 

@@ -2,7 +2,7 @@
 //
 // An input that starts with the byte 1 is read as usual, and each read is printed. After the byte 2
 // comes a script that answers the reads instead, and no check by hand ends the run. Any other input
-// is only validated. src/input/infer/validator/trace.rs has both formats.
+// is only validated. In src/input/infer/validator, trace.rs and script.rs have the formats.
 
 #include <cstdio>
 #include <cstdlib>
@@ -56,11 +56,10 @@ inline void begin() {
     inf.readEof();
 }
 
-// A check by hand that refuses an input prints its line.
+// A check by hand that fails prints its line.
 inline bool holds(bool condition, int line) {
-    if (condition || session.mode == Mode::script) return true;
-    std::printf("%d\n", line);
-    return false;
+    if (!condition && session.printed_per_site > 1) std::printf("f\t%d\t\t\t\t\n", line);
+    return condition || session.mode == Mode::script;
 }
 
 // A template, so that a testlib.h without some method fails only where the validator uses it.

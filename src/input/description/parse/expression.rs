@@ -152,7 +152,9 @@ impl<'a> Parser<'a> {
         let span = self.span();
         let token = self.peek();
         if !matches!(token, Token::Number(_) | Token::Text(_) | Token::Name(_) | Token::Mark("(")) {
-            return Err(self.unexpected("a value"));
+            let mistake = self.unexpected("a value");
+            let set = self.sees("{").then_some("give a set a name first: `let s = {A}`");
+            return Err(set.into_iter().fold(mistake, Mistake::help));
         }
         self.at += 1;
         match token {

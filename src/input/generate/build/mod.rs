@@ -46,7 +46,7 @@ pub struct Builder<'a, 'bytes> {
     /// For the outlook.
     known: Vec<Interval>,
     /// How many values the case has so far.
-    used: u64,
+    pub used: u64,
     /// How many were drawn and thrown away.
     pub wasted: u64,
     /// Whether a size was held down by the limit on values.

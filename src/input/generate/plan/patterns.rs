@@ -41,10 +41,17 @@ pub fn columns(syntax: &Syntax, block: BlockId, lists: &[Expr]) -> Option<(Vec<V
 impl Plan {
     pub(super) fn recognize(&mut self, syntax: &Syntax, block: BlockId, condition: &Expr) {
         if let Some(&var) = condition.variables().iter().max() {
-            let fields = syntax.blocks[syntax.variables[var].block].fields();
-            fields
-                .filter(|field| field.var == var)
-                .for_each(|field| self.note_membership(field, condition));
+            // A set helps to draw a value only if it is the same then as when the condition is checked.
+            let home = syntax.variables[var].block;
+            let between = syntax.variables[var].span.start..condition.span.start;
+            let is_moved = |(_, update): (BlockId, &Update)| {
+                condition.mentions_state(update.state)
+                    && (home != block || between.contains(&update.span.start))
+            };
+            let fields = syntax.blocks[home].fields().filter(|field| field.var == var);
+            for field in fields.filter(|_| !syntax.updates().any(is_moved)) {
+                self.note_membership(field, condition);
+            }
         }
         if condition.changes(syntax) {
             return;

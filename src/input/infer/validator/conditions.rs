@@ -83,8 +83,14 @@ const ON_THREE_NUMBERS: [&str; 8] = [
 ];
 const ON_A_LIST_AND_A_NUMBER: [&str; 4] =
     ["$b in $a", "$b not in $a", "$b <= sum($a)", "$b <= len($a)"];
-const ON_A_STRING: [&str; 5] =
-    ["balanced($a)", "distinct($a)", "len($a) % 2 = 0", "len($a) >= 2", "$a[1] != \"0\""];
+const ON_A_STRING: [&str; 6] = [
+    "balanced($a)",
+    "distinct($a)",
+    "len($a) % 2 = 0",
+    "len($a) >= 2",
+    "$a[1] != \"0\"",
+    "len($a) = 1 or $a[1] != \"0\"",
+];
 const ON_TWO_STRINGS: [&str; 4] =
     ["len($b) = len($a)", "len($b) <= len($a)", "len($b) >= len($a)", "$a != $b"];
 /// In these two, `$b` is a part of the domain.
@@ -190,7 +196,7 @@ impl Conditions<'_> {
     /// Compares a total with each constant, and with each of some numbers.
     fn bounded(&mut self, total: &str, numbers: &[&str]) {
         for constant in self.constants.iter().copied().chain((2..=10).rev()) {
-            self.rare(&["$a <= $b", "$a = $b"], &[total, &numeral(constant)]);
+            self.rare(&["$a <= $b", "$a < $b", "$a = $b"], &[total, &numeral(constant)]);
         }
         numbers.iter().for_each(|number| {
             self.rare(&["$a <= $b", "$a = $b", "$a >= $b", "$a < $b"], &[total, number])
@@ -285,13 +291,19 @@ impl Conditions<'_> {
             &filled(if own.is_text() { "count($a)" } else { "sum($a)" }, &[name]),
             numbers,
         );
-        for kind in own.kinds().into_iter().filter(|_| own.repeats <= 1) {
-            self.rare(&ON_A_KIND_OF_CELL, &[name, &kind]);
+        let kinds = if own.repeats <= 1 { own.kinds() } else { Vec::new() };
+        for (index, kind) in kinds.iter().enumerate() {
+            for (goal, wall) in
+                kinds[..index].iter().flat_map(|goal| kinds.iter().map(move |wall| (goal, wall)))
+            {
+                self.rare(&["walk($a, $b, $c, $d)"], &[name, kind, goal, wall]);
+            }
+            self.rare(&ON_A_KIND_OF_CELL, &[name, kind]);
             self.bounded(&format!("count({name}, {kind})"), numbers);
             if let [rows, columns] = &own.slot.lengths[..] {
                 self.rare(
                     &["$a[$c][$d] = $b", "walk($a, (1, 1), ($c, $d), $b)"],
-                    &[name, &kind, rows, columns],
+                    &[name, kind, rows, columns],
                 );
             }
         }

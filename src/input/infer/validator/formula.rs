@@ -27,7 +27,7 @@ struct Base {
 }
 
 /// Only the latest names are combined, and so many occasions are looked at.
-const MOST_TERMS: usize = 10;
+const MOST_TERMS: usize = 16;
 const MOST_OCCASIONS: usize = 600;
 
 type Combine = fn(i128, i128) -> Option<i128>;
@@ -180,7 +180,8 @@ mod tests {
         let mut known = Known::default();
         known.add("n".into(), n.into(), None, &Traces::default());
         known.add("m".into(), m.into(), None, &Traces::default());
-        let formulas: [(&str, fn(i128, i128) -> i128); 7] = [
+        type Formula = fn(i128, i128) -> i128;
+        let formulas: [(&str, Formula); 7] = [
             ("2e5", |_, _| 200_000),
             ("2*n-1", |n, _| 2 * n - 1),
             ("n*m", |n, m| n * m),

@@ -85,6 +85,9 @@ impl Outliner<'_> {
                 None => rows.push((row, vec![member])),
             }
         }
+        if rows.len() < 2 {
+            return None;
+        }
         for (site, name) in given.into_iter().rev() {
             self.names.entry(site).or_insert(name);
         }

@@ -13,6 +13,7 @@ mod guesses;
 mod lines;
 mod outline;
 mod pattern;
+mod script;
 mod trace;
 mod trial;
 mod values;
@@ -20,7 +21,6 @@ mod values;
 use anyhow::{Context, Result, ensure};
 
 use super::sketch::Sketch;
-use trace::Traces;
 
 /// A validator that was built with `shims/reads.hpp`.
 pub trait Traced {
@@ -32,6 +32,9 @@ pub trait Traced {
 
     /// The numbers in its source.
     fn constants(&self) -> Vec<i64>;
+
+    /// The strings and characters in its source.
+    fn literals(&self) -> Vec<String>;
 
     /// Whether the guessing should stop with what it has.
     fn is_late(&self) -> bool;
@@ -45,7 +48,7 @@ pub struct Objection {
 
 /// The validator must accept the samples, of which there may be none.
 pub fn describe(validator: &mut dyn Traced, samples: &[&[u8]]) -> Result<Sketch> {
-    let traces = Traces::gather(validator, samples)?;
+    let traces = script::traces(validator, samples)?;
     ensure!(
         !traces.whole.is_empty(),
         "it could not be followed to its `inf.readEof()`; give a sample"

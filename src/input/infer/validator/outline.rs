@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::flow::{self, Stage};
 use super::formula::Known;
 use super::gaps::Gap;
-use super::trace::{Site, TextLine, Traces};
+use super::trace::{Read, Site, TextLine, Traces};
 use crate::input::infer::sketch::{Part, Sketch, quoted};
 
 /// A repeat that nothing bounds gets so many rounds at most.
@@ -86,6 +86,7 @@ impl<'a> Outliner<'a> {
                 self.depth += 1;
                 parts.push(self.repeat(&own, (&kinds, &stage), &known));
                 self.depth -= 1;
+                self.add_sums(&own, &mut known);
             }
         }
         parts
@@ -166,6 +167,32 @@ impl<'a> Outliner<'a> {
                 Part::Line(grid)
             }
             _ => Part::Repeat(header, body),
+        }
+    }
+
+    /// After a repeat of one line, a bound may use the sum of a name.
+    fn add_sums(&self, occasions: &[&[TextLine]], known: &mut Known) {
+        let first = occasions.iter().find_map(|lines| lines.first());
+        for read in first
+            .iter()
+            .flat_map(|line| line.reads.iter().take(2))
+            .filter(|read| read.integer().is_some())
+        {
+            let sum = |lines: &&[TextLine]| {
+                let own = lines
+                    .iter()
+                    .flat_map(|line| &line.reads)
+                    .filter(|other| other.site == read.site);
+                own.filter_map(Read::integer).sum()
+            };
+            if let Some(name) = self.names.get(&read.site) {
+                known.add(
+                    format!("sum({name})"),
+                    occasions.iter().map(sum).collect(),
+                    None,
+                    self.traces,
+                );
+            }
         }
     }
 

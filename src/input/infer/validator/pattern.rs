@@ -6,7 +6,11 @@ use std::str::Chars;
 use crate::input::generate::Entropy;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pattern(pub Vec<Piece>);
+pub struct Pattern {
+    pub pieces: Vec<Piece>,
+    /// Whether `0` matches too.
+    pub has_zero: bool,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
@@ -19,18 +23,28 @@ pub enum Piece {
 type Source<'a> = Peekable<Chars<'a>>;
 
 impl Pattern {
+    pub fn of(pieces: Vec<Piece>) -> Self {
+        Self { pieces, has_zero: false }
+    }
+
     pub fn parse(source: &str) -> Option<Self> {
         // testlib drops every space that has no backslash before it.
         let source = source.replace("\\ ", "\0").replace(' ', "").replace('\0', "\\ ");
         let source = &mut source.chars().peekable();
         let pattern = alternatives(source, 0)?;
-        (source.next().is_none() && !pattern.0.is_empty()).then_some(pattern)
+        (source.next().is_none() && !pattern.pieces.is_empty()).then_some(pattern)
+    }
+
+    /// The source of the pattern that matches just these words.
+    pub fn of_words(words: &[String]) -> String {
+        let escaped = |word: &String| word.chars().flat_map(|c| ['\\', c]).collect::<String>();
+        words.iter().map(escaped).collect::<Vec<_>>().join("|")
     }
 
     /// Every text that it matches, if those are few.
     pub fn words(&self) -> Option<Vec<String>> {
         const MOST: usize = 64;
-        self.0.iter().try_fold(vec![String::new()], |starts, piece| {
+        self.pieces.iter().try_fold(vec![String::new()], |starts, piece| {
             let ends: Vec<String> = match piece {
                 Piece::Words(words) => words.clone(),
                 Piece::Run { characters, least: least @ ..=1, most: Some(1) } => {
@@ -57,7 +71,7 @@ impl Pattern {
                         .collect()
                 }
             };
-            self.0.iter().map(piece).collect()
+            self.pieces.iter().map(piece).collect()
         };
         self.words().unwrap_or_else(|| (0..6).map(example).collect())
     }
@@ -70,13 +84,13 @@ fn alternatives(source: &mut Source, depth: usize) -> Option<Pattern> {
     }
     match &all[..] {
         [_] => all.pop(),
-        // Any number without leading zeros.
-        [zero, number] | [number, zero]
-            if zero.words() == Some(vec!["0".into()]) && number.words().is_none() =>
+        // The one word is the zero beside other numbers, or else a closing line.
+        [word, rest] | [rest, word]
+            if word.words().is_some_and(|it| it.len() == 1) && rest.words().is_none() =>
         {
-            Some(Pattern([vec![Piece::Words(vec![String::new()])], number.0.clone()].concat()))
+            Some(Pattern { has_zero: word.words()? == ["0"], ..rest.clone() })
         }
-        _ => Some(Pattern(vec![Piece::Words(
+        _ => Some(Pattern::of(vec![Piece::Words(
             all.iter().map(Pattern::words).collect::<Option<Vec<_>>>()?.concat(),
         )])),
     }
@@ -91,7 +105,7 @@ fn sequence(source: &mut Source, depth: usize) -> Option<Pattern> {
                 let inner =
                     alternatives(source, Some(depth + 1).filter(|&depth| depth < MOST_DEPTH)?)?;
                 source.next_if_eq(&')')?;
-                (repetition(source)? == (1, Some(1))).then(|| pieces.extend(inner.0))?;
+                (repetition(source)? == (1, Some(1))).then(|| pieces.extend(inner.pieces))?;
                 continue;
             }
             '[' => class(source)?,
@@ -106,7 +120,7 @@ fn sequence(source: &mut Source, depth: usize) -> Option<Pattern> {
             (_, (least, most), _) => pieces.push(Piece::Run { characters, least, most }),
         }
     }
-    Some(Pattern(pieces))
+    Some(Pattern::of(pieces))
 }
 
 /// After its `[`. The inner `None` is a negated class.
@@ -156,7 +170,7 @@ mod tests {
         assert_eq!(words("([CD]#?|E)").unwrap(), ["C", "C#", "D", "D#", "E"]);
         assert_eq!(words("[a -c\\ \\]-]").unwrap(), ["a", "b", "c", " ", "]", "-"]);
         let any = Piece::Run { characters: None, least: 2, most: Some(50) };
-        assert_eq!(Pattern::parse("[^ ]{2,50}"), Some(Pattern(vec![any])));
+        assert_eq!(Pattern::parse("[^ ]{2,50}"), Some(Pattern::of(vec![any])));
         assert_eq!((Pattern::parse("[a-z"), Pattern::parse("(ab)+")), (None, None));
     }
 }

@@ -1,26 +1,9 @@
 //! Runs of a validator, as the reads that they made.
 //!
 //! A trace has a line for each event: its kind, its site in the source, a name, two bounds and a
-//! value, with tabs between them. A script has a line each for how many reads to answer, how many to
-//! print at each site, the wishes that choose the answers, and then each site's own answers.
+//! value, with tabs between them.
 
 use std::collections::{BTreeMap, BTreeSet};
-
-use anyhow::Result;
-
-use super::Traced;
-use super::pattern::Pattern;
-use crate::input::generate::Entropy;
-
-const TRACE: &[u8] = b"\x01";
-const SCRIPT: &str = "\x02";
-
-const SCRIPTED_RUNS: usize = 24;
-/// A scripted run may hang on an input that no check has stopped.
-const MOST_HANGS: usize = 2;
-/// How many reads a run may make, spaces included, if all are printed or only the first of each site.
-const MOST_READS: usize = 40_000;
-const MOST_PROBED_READS: usize = 3_000_000;
 
 /// A call in the source, and the name that it is given without any index.
 pub type Site = (usize, String);
@@ -34,6 +17,8 @@ pub struct Read {
     /// Whether it follows the read before it with no space.
     pub is_glued: bool,
     pub is_from_sample: bool,
+    /// Whether a check by hand failed before the next line, or the run ended there.
+    pub is_suspect: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -68,46 +53,8 @@ impl Read {
 }
 
 impl Traces {
-    pub fn gather(validator: &mut dyn Traced, samples: &[&[u8]]) -> Result<Self> {
-        let (mut traces, mut script) = (Self::default(), Script::default());
-        for sample in samples {
-            let printed = validator.trace(&[TRACE, sample].concat())?.unwrap_or_default();
-            let (lines, is_whole) = traces.parse(&printed, Some(sample));
-            lines.iter().flat_map(|line| &line.reads).for_each(|read| script.learn(read));
-            traces.whole.extend(is_whole.then_some(lines));
-        }
-        let (entropy, mut hangs) = (&mut Entropy::seeded(0), 0);
-        for run in 0..2 * SCRIPTED_RUNS {
-            let Some(printed) = validator.trace(&script.text(entropy, run, None))? else {
-                hangs += 1;
-                if hangs == MOST_HANGS {
-                    break;
-                }
-                continue;
-            };
-            let (lines, is_whole) = traces.parse(&printed, None);
-            let reads = lines.iter().flat_map(|line| &line.reads);
-            // A run that had no fit answer for some read may have gone astray there.
-            let strays = reads.filter(|read| script.learn_pattern(entropy, read)).count();
-            traces.whole.extend((is_whole && strays == 0).then_some(lines));
-            if traces.whole.len() >= samples.len() + SCRIPTED_RUNS {
-                break;
-            }
-        }
-        for greatest in traces.worth_probing() {
-            let printed = validator.trace(&script.text(entropy, 0, Some(&greatest)))?;
-            let reads = traces
-                .parse(&printed.unwrap_or_default(), None)
-                .0
-                .into_iter()
-                .flat_map(|line| line.reads);
-            traces.probes.push(reads.map(|read| (read.site.clone(), read)).collect());
-        }
-        Ok(traces)
-    }
-
     /// A bound such as `min(n - 1, 200)` shows its cap only when `n` is large.
-    fn worth_probing(&self) -> Vec<BTreeSet<usize>> {
+    pub fn worth_probing(&self) -> Vec<BTreeSet<usize>> {
         const MOST_SITES: usize = 4;
         let (mut kinds, mut last_moving) = (BTreeMap::new(), 0);
         for read in self.whole.iter().flatten().flat_map(|line| &line.reads) {
@@ -124,7 +71,7 @@ impl Traces {
     }
 
     /// The lines, and whether the run came to the end of the input.
-    fn parse(&mut self, printed: &[u8], sample: Option<&[u8]>) -> (Vec<TextLine>, bool) {
+    pub fn parse(&mut self, printed: &[u8], sample: Option<&[u8]>) -> (Vec<TextLine>, bool) {
         let (mut lines, mut reads, mut is_glued) = (Vec::new(), Vec::new(), false);
         let sample_text = String::from_utf8_lossy(sample.unwrap_or_default());
         let mut sample_lines = sample_text.lines();
@@ -136,7 +83,7 @@ impl Traces {
                     read.text = token.to_owned();
                 }
             }
-            lines.push(TextLine { reads: std::mem::take(reads), end });
+            TextLine { reads: std::mem::take(reads), end }
         };
         let mut is_whole = false;
         for event in String::from_utf8_lossy(printed).lines() {
@@ -147,6 +94,10 @@ impl Traces {
             let site = site.parse().unwrap_or_default();
             self.asks_for_eof |= event == "e";
             is_whole |= event == "z";
+            if event == "f" {
+                suspect(&mut reads, &mut lines);
+                continue;
+            }
             let kind = match event {
                 "i" => Some(ReadKind::Integer(low.parse().ok().zip(high.parse().ok()))),
                 "d" => {
@@ -170,69 +121,25 @@ impl Traces {
                     text,
                     is_glued,
                     is_from_sample: sample.is_some(),
+                    is_suspect: false,
                 });
             }
             if matches!((event, value), ("n" | "l", _) | ("o", "yes") | ("c", "\x0b")) {
-                end_line(&mut reads, site);
+                lines.push(end_line(&mut reads, site));
             }
         }
+        if !is_whole {
+            suspect(&mut reads, &mut lines);
+        }
         if !reads.is_empty() {
-            end_line(&mut reads, 0);
+            lines.push(end_line(&mut reads, 0));
         }
         (lines, is_whole)
     }
 }
 
-/// What each site may be answered with. Its last answer is the one that the samples end on.
-#[derive(Default)]
-struct Script {
-    answers: BTreeMap<usize, Vec<String>>,
-    patterned: BTreeSet<usize>,
-}
-
-impl Script {
-    fn learn(&mut self, read: &Read) {
-        let answers = self.answers.entry(read.site.0).or_default();
-        answers.retain(|answer| *answer != read.text);
-        answers.truncate(16);
-        answers.push(read.text.clone());
-    }
-
-    /// Returns whether the read's site had no answer so far.
-    fn learn_pattern(&mut self, entropy: &mut Entropy, read: &Read) -> bool {
-        let ReadKind::Text(source) = &read.kind else { return false };
-        if !self.patterned.insert(read.site.0) {
-            return false;
-        }
-        let examples =
-            Pattern::parse(source).map_or(Vec::new(), |pattern| pattern.examples(entropy));
-        let answers = self.answers.entry(read.site.0).or_default();
-        let was_empty = answers.is_empty();
-        answers.splice(..0, examples);
-        was_empty
-    }
-
-    /// A probe holds the sites in `greatest` at their upper bounds.
-    fn text(
-        &self,
-        entropy: &mut Entropy,
-        run: usize,
-        greatest: Option<&BTreeSet<usize>>,
-    ) -> Vec<u8> {
-        let (reads, printed) =
-            if greatest.is_some() { (MOST_PROBED_READS, 1) } else { (MOST_READS, MOST_READS) };
-        let (count, spread) = (entropy.between(40, 400), [4, 7, 13][run % 3]);
-        let wishes: Vec<_> = (0..count).map(|_| entropy.below(spread).to_string()).collect();
-        let mut text = format!("{SCRIPT}{reads}\n{printed}\n{}\n", wishes.join("\t"));
-        let sites = self.answers.keys().chain(greatest.into_iter().flatten());
-        for site in 0..sites.max().map_or(0, |last| last + 1) {
-            match self.answers.get(&site) {
-                _ if greatest.is_some_and(|sites| sites.contains(&site)) => text += "high",
-                Some(answers) => text += &answers.join("\t"),
-                None => {}
-            }
-            text.push('\n');
-        }
-        text.into_bytes()
-    }
+/// Marks the reads of the line in hand, or of the one before if it has none yet.
+fn suspect(reads: &mut [Read], lines: &mut [TextLine]) {
+    let before = lines.last_mut().filter(|_| reads.is_empty()).map(|line| &mut line.reads[..]);
+    before.unwrap_or(reads).iter_mut().for_each(|read| read.is_suspect = true);
 }

@@ -139,12 +139,16 @@ impl Outliner<'_> {
             if let ReadKind::Text(source) = &read.kind { Pattern::parse(source) } else { None }
         };
         let patterns: Option<Vec<Pattern>> = reads.iter().map(parse).collect();
-        let patterns =
-            patterns.filter(|all| all.iter().all(|pattern| pattern.0.len() == all[0].0.len()));
+        let patterns = patterns
+            .filter(|all| all.iter().all(|pattern| pattern.pieces.len() == all[0].pieces.len()));
         let patterns = patterns.unwrap_or_else(|| {
             let is_one = reads.iter().all(|read| read.text.chars().count() == 1) && reads.len() > 8;
             vec![
-                Pattern(vec![Piece::Run { characters: None, least: 1, most: is_one.then_some(1) }]);
+                Pattern::of(vec![Piece::Run {
+                    characters: None,
+                    least: 1,
+                    most: is_one.then_some(1)
+                }]);
                 reads.len()
             ]
         });
@@ -152,8 +156,8 @@ impl Outliner<'_> {
             return vec![Slot::new(name, domain)];
         }
         let (mut slots, mut glue) = (Vec::<Slot>::new(), None);
-        let last = patterns[0].0.len() - 1;
-        for (index, piece) in patterns[0].0.iter().enumerate() {
+        let last = patterns[0].pieces.len() - 1;
+        for (index, piece) in patterns[0].pieces.iter().enumerate() {
             let name = if slots.is_empty() {
                 name.to_owned()
             } else {
@@ -174,7 +178,7 @@ impl Outliner<'_> {
                     let domain =
                         characters.clone().map_or_else(|| self.seen_class(&name, reads), class);
                     let runs: Vec<&Piece> =
-                        patterns.iter().map(|pattern| &pattern.0[index]).collect();
+                        patterns.iter().map(|pattern| &pattern.pieces[index]).collect();
                     let length = self.length(&name, &runs, reads, known);
                     Slot {
                         lengths: Vec::from_iter((length != "1").then_some(length)),
@@ -225,22 +229,21 @@ fn samples<'a>(reads: &'a [&Read]) -> impl Iterator<Item = &'a str> {
     reads.iter().filter(|read| read.is_from_sample).map(|read| &*read.text)
 }
 
-/// `[1-9][0-9]{0,99}` is a number that is too long for `readLong`. An empty word in front stands for `0|`.
+/// `[1-9][0-9]{0,99}` is a number that is too long for `readLong`.
 fn long_integers(pattern: &Pattern) -> Option<String> {
     let is = |characters: &Option<Vec<char>>, first: char| {
         characters.as_ref().is_some_and(|own| own.iter().copied().eq(first..='9'))
     };
-    let (has_zero, rest) = match &pattern.0[..] {
-        [Piece::Words(words), rest @ ..] if *words == [""] => (true, rest),
-        all => (false, all),
-    };
-    match rest {
+    match &pattern.pieces[..] {
         [
             Piece::Run { characters: head, least: 1, most: Some(1) },
             Piece::Run { characters: tail, least, most: Some(most) },
         ] if is(head, '1') && is(tail, '0') && *most < crate::input::description::MAX_DIGITS => {
-            let low =
-                if *least > 0 { format!("10^{least}") } else { u8::from(!has_zero).to_string() };
+            let low = if *least > 0 {
+                format!("10^{least}")
+            } else {
+                u8::from(!pattern.has_zero).to_string()
+            };
             Some(format!("{low}..10^{}-1", most + 1))
         }
         _ => None,
