@@ -11,8 +11,6 @@ use crate::engine::compare::{Comparison, Spacing};
 use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
 use crate::engine::{Check, Checks, Inspecting, Setup, Solver, Stage, Validator, parallel};
-use crate::input::description::{Description, Syntax};
-use crate::input::infer::sketch::doubts_in;
 use crate::library::RustSolver;
 use crate::program::{self, BuildOptions, Limits, Program, Toolchains};
 
@@ -239,14 +237,7 @@ impl BuiltTask {
         let programs = self.solutions.iter().flatten().chain(reference).chain(spare).chain(helpers);
         let mut notices: std::collections::BTreeSet<_> =
             programs.flat_map(Program::notices).collect();
-        let written = self.task.description.as_ref().filter(|_| !self.task.is_derived());
-        if let Some(Syntax { origin, source, .. }) = written.map(Description::syntax)
-            && !doubts_in(source).is_empty()
-        {
-            notices.insert(format!(
-                "{origin} still has a `# TODO`. If it is wrong there, so may the result be."
-            ));
-        }
+        notices.extend(self.task.doubts());
         let is_asked = self.task.overrides.inspecting == Inspecting::Always;
         for solution in self.solutions.iter().flatten() {
             if is_asked && solution.checks() == Checks::None {

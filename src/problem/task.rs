@@ -9,11 +9,13 @@ use super::builtin::{self, Builtin};
 use super::folder::{Folder, ProgramFile};
 use crate::engine::Input;
 use crate::engine::compare::{Spacing, Unordered};
+use crate::engine::display::printable;
 use crate::engine::fixture::{Fixtures, read_start};
 use crate::engine::sources::Strategy;
 use crate::input::case::InputError;
 use crate::input::description::Description;
 use crate::input::generate::Generator;
+use crate::input::infer::sketch::doubts_in;
 use crate::library::Problem;
 use crate::program::{Limits, MB};
 
@@ -130,6 +132,21 @@ impl Task {
     /// Whether its description was derived from the validator.
     pub fn is_derived(&self) -> bool {
         self.generator.as_ref().is_some_and(|generator| generator.is_derived)
+    }
+
+    /// A sentence on what is still unsure in its description.
+    pub fn doubts(&self) -> Option<String> {
+        let syntax = self.description.as_ref()?.syntax();
+        let (origin, first) = (&syntax.origin, *doubts_in(&syntax.source).first()?);
+        let notice = match self.is_derived() {
+            true => format!(
+                "The description from {origin} may leave out valid inputs; see `banrye describe`. {first}"
+            ),
+            false => format!(
+                "{origin} still has a `# TODO`. If it is wrong there, so may the result be."
+            ),
+        };
+        Some(printable(notice.as_bytes()))
     }
 
     pub fn strategy(&self) -> Strategy {

@@ -103,8 +103,9 @@ fn what_is_not_found_is_a_todo_and_no_guess_takes_its_place() {
     let validator = r#"
         for (int n; (n = inf.readInt(0, 900, "n"), inf.readEoln(), n != 0);)
             ensuref(n % 7 != 3, "an unlucky number");"#;
-    let said = with_validator(validator, &["5\n8\n0\n"]).expect(0, "banrye describe p --json");
-    let said: Value = serde_json::from_str(&said).unwrap();
+    let folder = with_validator(validator, &["5\n8\n0\n"]);
+    assert_says(&folder.run("banrye gen p").stderr, &["may leave out valid inputs"]);
+    let said = folder.json(0, "banrye describe p");
     let description = said["description"].as_str().unwrap();
     assert_says(description, &["until \"0\": n in 0..900\n# TODO ", "an unlucky number"]);
     assert_eq!(said["doubts"].as_array().unwrap().len(), 2, "{description}");

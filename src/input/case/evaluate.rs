@@ -155,7 +155,10 @@ impl<'a> Scope<'a> {
             Node::Symbol(symbol) => Ok(Value::Symbol(*symbol)),
             Node::Variable(var) => Ok(self.variable(*var)),
             Node::State(state) => Ok(match self.case.memory.number(*state) {
-                _ if expr.ty.depth > 0 => Value::Set(expr.ty.base, self.case.memory.set(*state)),
+                _ if expr.ty.depth > 0 => {
+                    let set = self.case.memory.set(*state);
+                    set.fault.map_or(Value::Set(expr.ty.base, set), Value::Undefined)
+                }
                 number if expr.ty.base == Base::Symbol => Value::Symbol(number.saturate()),
                 number => Value::Number(number.clone()),
             }),

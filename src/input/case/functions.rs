@@ -55,6 +55,12 @@ impl<'a> Scope<'a> {
                 Value::Number(numbers.iter().fold(Number::Int(0), |all, number| all.gcd(number)))
             }
             (Function::Among, _) => {
+                // One look through a list costs less than sorting it.
+                if let (Some((_, cell)), Value::Cells(_, cells)) =
+                    (first.as_cell(), self.evaluate(&arguments[1]))
+                {
+                    return Ok(Value::Truth(cells.contains(&cell)));
+                }
                 let set = self.collection(&arguments[1])?;
                 let has = |member| Value::Truth(set.contains(&member));
                 first.map(&|value| Member::of(value).map_or_else(Value::Undefined, has))
@@ -68,6 +74,9 @@ impl<'a> Scope<'a> {
             (Function::Slice, _) => first.slice(self.slice(arguments, first.len())?),
             (Function::Characters, _) => match first {
                 Value::String(string) => Value::Cells(Base::Symbol, string.into()),
+                Value::Symbol(word) => {
+                    Value::Cells(Base::Symbol, self.case.syntax().spell(&word).to_vec().into())
+                }
                 other => other,
             },
             (Function::Lengths, _) => lengths(&first),

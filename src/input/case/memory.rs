@@ -9,6 +9,7 @@ use crate::input::description::*;
 
 /// More changes than this are refused, since each is remembered.
 const MOST_CHANGES: usize = 2 * MAX_VALUES as usize;
+const MOST_MEMBERS: usize = 2_000_000;
 
 /// A number, the code of a word, or a string.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +25,8 @@ pub struct Collection {
     entries: BTreeMap<Member, (Number, usize)>,
     /// The latest to join is last.
     members: Vec<Member>,
+    /// Why the list that it stands for has no value. That counts only where it is used.
+    pub(super) fault: Option<Undefined>,
 }
 
 #[derive(Clone, Default)]
@@ -192,10 +195,13 @@ impl Case {
     }
 
     pub(crate) fn update(&mut self, block: BlockId, update: &Update) -> Result<(), Undefined> {
-        const TOO_MANY: Undefined = "the state changes more than twenty million times";
+        const TOO_LARGE: Undefined = "a set may have at most two million members";
+        let is_named = !self.syntax().states[update.state].name.is_empty();
         let (scope, state) = (self.scope(block), update.state);
         let value = update.change.value().map_or(Ok(ZERO), |value| scope.number(value))?;
-        let room = MOST_CHANGES.checked_sub(self.memory.journal.len()).ok_or(TOO_MANY)?;
+        if self.memory.journal.len() > MOST_CHANGES {
+            return Err("the state changes more than twenty million times");
+        }
         let mut members = Vec::new();
         match &update.change {
             Change::Become(_) => {
@@ -208,19 +214,30 @@ impl Case {
                 self.memory.journal.push(Undo::Set(state, old.into()));
             }
             Change::Enter { members: new, .. } => {
-                Member::gather(&scope.evaluate(new), &mut members)?
+                match Member::gather(&scope.evaluate(new), &mut members) {
+                    Err(fault) if !is_named => self.memory.sets[state].fault = Some(fault),
+                    gathered => gathered?,
+                }
             }
             Change::EnterRange { low, high, .. } => {
-                let range = Set::range(scope.int(low)?, scope.int(high)?);
-                if range.size() > room as u64 {
-                    return Err(TOO_MANY);
+                let end = |end| {
+                    scope.number(end)?.as_int().ok_or("a range in a set must lie within 9e18")
+                };
+                let range = Set::range(end(low)?, end(high)?);
+                if range.size() > MOST_MEMBERS as u64 {
+                    return Err(TOO_LARGE);
                 }
                 members.extend((range.low..=range.high).map(|int| Member::Cell(Number::Int(int))));
             }
         }
         for member in members {
             let old = self.memory.sets[state].enter(member.clone(), value.clone());
-            self.memory.journal.push(Undo::Entry(state, member, old));
+            if is_named {
+                self.memory.journal.push(Undo::Entry(state, member, old));
+                (self.memory.sets[state].members.len() <= MOST_MEMBERS)
+                    .then_some(())
+                    .ok_or(TOO_LARGE)?;
+            }
         }
         Ok(())
     }

@@ -308,3 +308,30 @@ fn the_newer_keywords_are_still_free_as_names() {
     let source = "let if then in 1..9\nnot digits across in 1..9\nprime in 1..not\nrepeat across: gcd = if\nwhere not - 1 > 0";
     assert_meanings(&[(source, "1 2 3\n2 1 1\n2\n2\n", &["1 2 3\n1 1 1\n1\n2"])]);
 }
+
+#[test]
+fn text_means_what_it_seems_to() {
+    assert_meanings(&[
+        ("a b in [A2-9TJQK]\nwhere ordinal(a) < ordinal(b)", "T J\n", &["J T", "K Q", "2 A"]),
+        ("S[3] in [ab]\nwhere count(S != \"aba\") <= 1", "abb\n", &["bab"]),
+        ("S[3] in [a-c]\nwhere S not in [a]", "bcb\n", &["abb"]),
+        ("N in 1..200\nx in 1..N digits 2 & y in 0..9", "50\n075\n", &["50\n515"]),
+        ("repeat 2: a in 0..9 digits 2\nx in a", "03\n04\n03\n", &["03\n04\n3"]),
+    ]);
+}
+
+#[test]
+fn a_list_that_no_round_looks_at_need_not_have_a_value() {
+    let source = "N in 1..2\nA[N] in 1..2\nrepeat N-1: x in A[1..2]";
+    assert_meanings(&[(source, "1\n1\n", &["2\n1 1\n2"])]);
+    assert!(
+        error("A[1] in 1..2\nrepeat 1: x in 1..2 if x in A[1..2]", "1\n1")
+            .contains("does not hold")
+    );
+}
+
+#[test]
+fn a_set_past_a_limit_is_refused() {
+    assert!(error("N in 1..1e9\nlet free = {1..N}", "19000000").contains("two million members"));
+    assert!(error("N in 1..9\nlet s = {10^19..10^19+N}", "1").contains("within 9e18"));
+}

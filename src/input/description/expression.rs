@@ -208,9 +208,11 @@ impl Expr {
 
     /// A single string becomes the list of its characters. Anything else stays as it is.
     pub fn into_characters(self) -> Self {
-        if self.ty != (Type { base: Base::String, depth: 0 }) {
-            return self;
-        }
+        if self.ty == (Type { base: Base::String, depth: 0 }) { self.spelled_out() } else { self }
+    }
+
+    /// A string or a word as the list of its characters.
+    pub fn spelled_out(self) -> Self {
         let (span, ty) = (self.span.clone(), Type { base: Base::Symbol, depth: 1 });
         Self { node: Node::Call(Function::Characters, vec![self], None), span, ty }
     }

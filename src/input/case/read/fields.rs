@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
             _ => {
                 let (number, length) = match field.spelling {
                     None => short_integer(rest).or_else(|| long_number(token(rest))),
-                    Some(_) => self.leading_number(field, rest),
+                    Some(_) => self.leading_number(field, values, rest),
                 }?;
                 values.contains(&number).then(|| (self.case.store(field.var, number), length))?
             }

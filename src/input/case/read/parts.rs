@@ -31,14 +31,20 @@ impl<'a> Reader<'a> {
     }
 
     /// The number at the start of `text`, whatever follows it, and its length.
-    pub(super) fn leading_number(&self, field: &Field, text: &[u8]) -> Option<(Number, usize)> {
+    pub(super) fn leading_number(
+        &self,
+        field: &Field,
+        values: &Values,
+        text: &[u8],
+    ) -> Option<(Number, usize)> {
         let digits_from = |start: usize| {
             start + text.iter().skip(start).take_while(|byte| byte.is_ascii_digit()).count()
         };
         let (variable, width) = (&self.syntax.variables[field.var], field.width());
         if width > 0 {
             // In `1705` only the bound on the hours tells where the minutes begin.
-            let longest = variable.range.high.checked_ilog10().unwrap_or(0) as usize + 1;
+            let greatest = values.nearest(&Number::Int(i64::MAX))?.saturate();
+            let longest = greatest.checked_ilog10().unwrap_or(0) as usize + 1;
             let end = digits_from(0).min(longest.max(width));
             let number = str::from_utf8(&text[..end]).ok()?.parse().ok()?;
             return (end == width || (end > width && text[0] != b'0'))

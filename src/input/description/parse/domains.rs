@@ -12,7 +12,7 @@ pub enum Source {
 impl Parser<'_> {
     pub(super) fn source(&mut self) -> Result<Source> {
         let domain = match self.peek() {
-            Token::Class(_) | Token::Mark("{") => self.domain_or_value()?,
+            Token::Class(..) | Token::Mark("{") => self.domain_or_value()?,
             _ => match self.sum()? {
                 list if list.is_list() && !self.sees("..") => return self.collection(list),
                 low => self.domain_from(low)?,
@@ -156,13 +156,15 @@ impl Parser<'_> {
 
     pub(super) fn domain_or_value(&mut self) -> Result<Domain> {
         let start = self.span();
-        let members = if let Token::Class(class) = self.peek() {
+        let members = if let Token::Class(class, listed) = self.peek() {
+            self.word_orders.insert(start.start, listed.clone());
             self.at += 1;
             Members::Characters(class.clone())
         } else if self.eat("{") {
             let members = if let Token::Text(_) = self.peek() {
-                let words = self.list(Self::word)?;
-                let set = Set::of(words.iter().map(|&word| (word, word)));
+                let words: Vec<_> =
+                    self.list(Self::word)?.into_iter().map(|word| (word, word)).collect();
+                let set = Set::of(words.clone());
                 self.word_orders.insert(start.start, words);
                 Members::Words(set)
             } else {

@@ -84,7 +84,13 @@ impl<'a> Parser<'a> {
             self.membership(left)?
         } else if self.eat_word("not") {
             let start = left.span.clone();
-            let member = self.expect("in").and_then(|()| self.membership(left))?;
+            self.expect("in")?;
+            // A string is outside a class if each of its characters is.
+            let is_class = matches!(self.peek(), Token::Class(..));
+            if is_class && left.cell_depth() > 1 && left.ty.base == Base::String {
+                return Err(self.mistyped(&left, "one string").help("write `count(S, [a-c]) = 0`"));
+            }
+            let member = self.membership(if is_class { left.into_characters() } else { left })?;
             self.denied(member, &start)?
         } else if let Some(op) = self.operator(&COMPARISONS) {
             let right = self.sum()?;

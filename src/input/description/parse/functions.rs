@@ -165,22 +165,33 @@ impl Parser<'_> {
         list.as_variable().is_some_and(|var| self.syntax.variables[var].rank > 0)
     }
 
-    /// The words of a name's domain as they are listed, or the characters of its class in order.
+    /// The fields that declare a value's words, which for a member are those of its list.
+    fn origins(&self, value: &Expr) -> Vec<&Field> {
+        let fields = self.models(value).into_iter();
+        fields
+            .flat_map(|field| field.among.as_ref().map_or(vec![field], |among| self.models(among)))
+            .collect()
+    }
+
+    /// The words or the characters of a name's domain, as they are listed.
     fn listed_symbols(&self, value: &Expr) -> Result<Vec<Expr>> {
         const MOST: u64 = 1000;
         let mut symbols: Vec<i64> = Vec::new();
-        for Field { domain, .. } in self.models(value) {
+        for Field { domain, .. } in self.origins(value) {
             let set = domain.constant().filter(|set| set.size() <= MOST).ok_or_else(|| {
                 Mistake::new(
                     &value.span,
                     format!("`ordinal` takes a fixed domain of at most {MOST} words"),
                 )
             })?;
-            let in_order = || (0..set.size()).map(|position| set.nth(position)).collect();
-            let mut listed =
-                self.word_orders.get(&domain.span.start).cloned().unwrap_or_else(in_order);
-            listed.retain(|symbol| !symbols.contains(symbol));
-            symbols.extend(listed);
+            let listed = self.word_orders.get(&domain.span.start).cloned();
+            for symbol in listed
+                .unwrap_or_else(|| set.ranges().collect())
+                .into_iter()
+                .flat_map(|(low, high)| low..=high)
+            {
+                symbols.extend((!symbols.contains(&symbol)).then_some(symbol));
+            }
         }
         let ty = Type { base: Base::Symbol, depth: 0 };
         let spelled = |symbol| Expr { node: Node::Symbol(symbol), span: value.span.clone(), ty };

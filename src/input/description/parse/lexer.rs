@@ -42,7 +42,8 @@ pub enum Token<'a> {
     Mark(&'static str),
     Number(Number),
     Text(String),
-    Class(Set),
+    /// With its ranges as they are listed.
+    Class(Set, Vec<(i64, i64)>),
     End,
 }
 
@@ -198,13 +199,14 @@ impl<'a> Lexer<'a> {
             rest = &rest[width..];
         }
         // These code points are not characters.
-        let class =
-            Set::of(ranges).without(&Set::range(0xd800, 0xdfff)).without(&Set::range(0x7f, 0x9f));
+        let class = Set::of(ranges.clone())
+            .without(&Set::range(0xd800, 0xdfff))
+            .without(&Set::range(0x7f, 0x9f));
         if class.is_empty() {
             return Err(Mistake::new(&span, "this class has no characters")
                 .help("list them, as in `[a-z]`"));
         }
-        Ok(Token::Class(class))
+        Ok(Token::Class(class, ranges))
     }
 
     fn number(&mut self) -> Result<Token<'a>> {

@@ -138,7 +138,11 @@ impl<'a> Parser<'a> {
                 (domain, length, Some(among))
             }
         };
-        let spelling = self.padding(&domain)?;
+        // A member is written as it is in its list.
+        let models = among.iter().flat_map(|among| self.models(among));
+        let width = models.map(Field::width).min().filter(|&width| width > 0);
+        let inherited = width.map(|width| Box::new(Spelling { width, ..Spelling::default() }));
+        let spelling = self.padding(&domain)?.or(inherited);
         let end = std::mem::replace(&mut self.at, names);
         while let (Token::Name(name), true) = (self.peek(), self.at < separator) {
             let span = self.span();

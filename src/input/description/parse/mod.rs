@@ -71,8 +71,8 @@ struct Parser<'a> {
     fields: Vec<Field>,
     /// By state: the fields whose text a set may hold.
     models: Vec<Vec<usize>>,
-    /// The words of each domain as they are listed, by where it starts.
-    word_orders: HashMap<usize, Vec<i64>>,
+    /// The ranges of each domain of text as they are listed, by where it starts.
+    word_orders: HashMap<usize, Vec<(i64, i64)>>,
     nesting: usize,
 }
 
@@ -142,7 +142,7 @@ impl<'a> Parser<'a> {
             {
                 mistake.help("multiply with `*`, as in `2*N`")
             }
-            (Some((Token::Name(_), _)), Token::Class(_)) => {
+            (Some((Token::Name(_), _)), Token::Class(..)) => {
                 mistake.help("put no space before the `[` of a length")
             }
             (Some((Token::Mark(","), _)), Token::Number(_)) => {

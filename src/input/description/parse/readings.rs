@@ -20,16 +20,21 @@ pub fn with_each_length(expr: Expr) -> Expr {
 
 /// In `count(S != T)` two strings are compared place by place.
 fn place_by_place(expr: Expr) -> Expr {
-    let has_places = |side: &Expr| match side.node {
-        Node::Symbol(symbol) => symbol < FIRST_WORD,
-        _ => side.ty.depth == 0,
+    let is_string = |side: &Expr| side.ty == Type { base: Base::String, depth: 0 };
+    // A single character is compared with every place.
+    let places = |side: Expr| match side.node {
+        Node::Symbol(FIRST_WORD..) => side.spelled_out(),
+        _ => side.into_characters(),
+    };
+    let has_places = |left: &Expr, right: &Expr| {
+        left.ty.depth + right.ty.depth == 0 && (is_string(left) || is_string(right))
     };
     let node = match expr.node {
         Node::Binary(op @ (Op::And | Op::Or), left, right) => {
             Node::Binary(op, place_by_place(*left).into(), place_by_place(*right).into())
         }
-        Node::Binary(op, left, right) if has_places(&left) && has_places(&right) => {
-            Node::Binary(op, left.into_characters().into(), right.into_characters().into())
+        Node::Binary(op, left, right) if has_places(&left, &right) => {
+            Node::Binary(op, places(*left).into(), places(*right).into())
         }
         Node::In(value, class) if matches!(class.members, Members::Characters(_)) => {
             Node::In(value.into_characters().into(), class)

@@ -80,7 +80,11 @@ pub fn with_conditions(
     };
     let last = inquiry.run()?;
     let is_late = inquiry.trials.validator.is_late();
-    inquiry.adopted.retain(|adopted| adopted.is_confirmed || adopted.is_whole);
+    // Where every case is refused, a rare guess may only have moved the refusals to another check.
+    inquiry.adopted.retain(|adopted| {
+        (adopted.is_confirmed || adopted.is_whole)
+            && (adopted.candidate.is_usual || !last.accepted.is_empty())
+    });
     let mut adopted: Vec<Guess> = inquiry.adopted.drain(..).map(|it| it.candidate.guess).collect();
     for gap in &outline.gaps {
         let stretched = |length: String| gap.stretched(&adopted, length);
