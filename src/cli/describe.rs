@@ -97,7 +97,7 @@ pub fn read_statement(path: &Path, samples: &[&[u8]]) -> Result<Reading> {
         _ if str::from_utf8(&bytes).is_err() => {
             Err(anyhow!("it is not UTF-8 text; save it as UTF-8"))
         }
-        reading => Ok(reading?),
+        reading => reading.map_err(Into::into),
     }
     .with_context(|| shown(path))
 }

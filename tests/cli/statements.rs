@@ -61,6 +61,18 @@ fn a_guarantee_that_is_not_understood_is_a_todo_until_it_is_settled() {
 }
 
 #[test]
+fn half_of_a_sentence_is_not_dropped_in_silence() {
+    for more in
+        ["The sum of a_i is at most 900, and so is its square.", "50은 정확히 한 번 주어진다."]
+    {
+        let statement = STATEMENT.replace("\n\nOutput", &format!("\n{more}\n\nOutput"));
+        let said =
+            Folder::with(&[("p.txt", &statement)]).expect(0, "banrye describe --statement p.txt");
+        assert_says(&said, &["# TODO", more]);
+    }
+}
+
+#[test]
 fn what_is_no_statement_is_refused() {
     let folder = Folder::with(&[("empty.txt", " \n"), ("huge.txt", &"Input\n".repeat(1 << 20))]);
     folder.write("image.png", b"\x89PNG\r\n\x1a\n\0\0");

@@ -128,8 +128,11 @@ impl<'a> Outliner<'a> {
                 if closing.is_some() {
                     rounds.iter_mut().for_each(|own| own.truncate(own.len().saturating_sub(1)));
                 }
-                let most =
-                    counts.iter().fold(MOST_OPEN_ROUNDS as i128, |most, &count| most.max(count));
+                let most = rounds
+                    .iter()
+                    .filter(|own| is_from_sample(own))
+                    .map(Vec::len)
+                    .fold(MOST_OPEN_ROUNDS, usize::max) as i128;
                 self.gaps.push(match closing.is_some() || self.traces.asks_for_eof {
                     true => Gap::Rounds(until.clone(), most),
                     false => Gap::Other(
@@ -217,10 +220,7 @@ fn closing_line(rounds: &[Vec<&[TextLine]>]) -> Option<String> {
     let text =
         |line: &TextLine| line.reads.iter().map(|read| &*read.text).collect::<Vec<_>>().join(" ");
     // A scripted run may end on `0 5`, where only the first value counts and a check is skipped.
-    let is_sample = |rounds: &&Vec<&[TextLine]>| {
-        rounds.first().is_some_and(|round| round[0].reads.iter().any(|read| read.is_from_sample))
-    };
-    let mut shown: Vec<_> = rounds.iter().filter(is_sample).collect();
+    let mut shown: Vec<_> = rounds.iter().filter(|own| is_from_sample(own)).collect();
     if shown.is_empty() {
         shown.extend(rounds);
     }
@@ -231,4 +231,8 @@ fn closing_line(rounds: &[Vec<&[TextLine]>]) -> Option<String> {
         |rounds: &&Vec<&[TextLine]>| matches!(rounds.last(), Some([last]) if text(last) == closing);
     let agree = rounds.iter().filter(|own| first_value(own) == first_value(shown[0])).count();
     (shown.iter().all(is_closed) && 2 * agree > rounds.len()).then_some(closing)
+}
+
+fn is_from_sample(rounds: &[&[TextLine]]) -> bool {
+    rounds.iter().copied().flatten().flat_map(|line| &line.reads).any(|read| read.is_from_sample)
 }
