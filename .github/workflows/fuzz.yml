@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [cheese, garden, inversions, segment_tree, input, description]
+        target: [cheese, garden, inversions, segment_tree, input, description, statement]
     env:
       TARGET: ${{ matrix.target }}
     steps:
@@ -27,7 +27,7 @@ jobs:
           key: corpus-${{ matrix.target }}-${{ github.run_id }}
           restore-keys: corpus-${{ matrix.target }}-
       - run: rustup update stable && cargo install --locked cargo-fuzz
-      - run: cargo fuzz run -s none "$TARGET" -- -max_total_time=600
+      - run: cargo fuzz run -s none --features cli "$TARGET" -- -max_total_time=600
       - if: always()
         uses: actions/cache/save@v4
         with:

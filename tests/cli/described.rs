@@ -166,7 +166,7 @@ fn grids_trees_and_graphs_are_drawn() {
 
 #[test]
 fn a_condition_that_keeps_the_largest_case_small_is_named() {
-    let rare = "N in 1..1000\nA[N] in 1..9\nwhere N < 3 or sum(A * A) = 0\n";
+    let rare = "N in 1..1000\nA[N] in 1..1e9\nwhere prime(sum(A) * count(A > 0)) or N < 9\n";
     let made = Folder::with(&[("a.spec", rare)]).run("banrye gen a.spec --max --seed 1");
-    assert_says(&made.stderr, &["larger cases were tried, but none met `N < 3 or sum(A * A) = 0`"]);
+    assert_says(&made.stderr, &["larger cases were tried, but none met `prime(sum(A)"]);
 }

@@ -72,7 +72,7 @@ pub const DESCRIPTIONS: [&str; 67] = [
     "N in 1..100\nrepeat N: x y in 0..200\nwhere noncollinear(x, y)",
     "n in 2..50, m in 0..200\nrepeat m: l in -n..n, r in l..n, y in 1..n-1\nwhere disjoint(l, r, y)",
     "n in 1..300\nP[n-1] in 1..n\nside[n-1] in {\"L\", \"R\"}\nwhere P <= index(P), distinct(P, side)",
-    "N in 1..3\nlet s = {1..3}\nwhere N in s",
+    "N M in 1..3\nlet s = {1..3}\nwhere M in s",
     "T in 1..20\nrepeat T:\n  t in 1..2\n  repeat count(t = 2): x in 1..9",
 ];
 
