@@ -338,6 +338,7 @@ fn state_and_the_newer_conditions_come_out_at_full_size() {
         "N in 1..2e4\nlet seen = {}\nrepeat N: x in 1..N if x not in seen then seen = seen + {x}",
         "N in 1..2e4\nlet d = 0\nrepeat N:\n | t = 1 then d = d + 1\n | t = 2 if d > 0 then d = d - 1\nwhere d = 0",
         "N in 1..2e4\nA[N] in 1..1e9\nrepeat N: x in A",
+        "N in 1..2e4\nE[1] in 2e4..1e9\nlet p = 0\nrepeat N: z in p+1..1e9 then p = z\nwhere p = E[1]",
         "N in 1..2e4\nA[N] in 1..1e6\nwhere prime(A), distinct(A)",
         "N in 1..2e4\nS[N] in [()]\nwhere balanced(S)",
         "N in 1..2e4\nA[N] B[N] in [a-z]\nwhere count(A != B) = 7",

@@ -1,6 +1,6 @@
 //! Keeps a state where the rounds still to come remain possible, and spreads its way over them.
 
-use super::{Builder, Drawn, Round};
+use super::{Builder, Drawn, Round, allowed};
 use crate::input::description::*;
 use crate::input::generate::course::Course;
 use crate::input::generate::outlook::Outlook;
@@ -13,6 +13,7 @@ pub struct Corridor {
     playable: Interval,
     /// Where the last round must end.
     goal: Interval,
+    follows: Option<VarId>,
     movers: u64,
     /// Whether a round may use up all the room that the later ones do not need.
     is_hasty: bool,
@@ -77,12 +78,14 @@ impl<'a> Builder<'a, '_> {
             high: if found.high < range.high { found.high } else { Interval::ALL.high },
         };
         let goal = if pace.is_sum { walls(goal) } else { goal };
+        let goal = goal.meet(allowed(self.case.scope(parent), &pace.limits));
         let is_hasty = self.is_shaped() && self.entropy.one_in(if count < 10 { 3 } else { 12 });
         Some(Corridor {
             state,
             course,
             playable: walls(playable),
             goal,
+            follows: pace.follows,
             movers: pace.movers,
             is_hasty,
         })
@@ -90,6 +93,14 @@ impl<'a> Builder<'a, '_> {
 
     /// The part of `values` that moves the state no faster than the rounds can afford.
     pub(super) fn paced(&self, round: &Round<'a>, field: &Field, values: Values) -> Values {
+        let values = match (round.corridors.iter().find(|it| it.follows == Some(field.var)), values)
+        {
+            (Some(corridor), Values::Narrow(set)) => {
+                let (low, high) = corridor.allowed(round.later).saturate();
+                Values::Narrow(set.between(low, high))
+            }
+            (_, values) => values,
+        };
         let stride = |(state, end): (StateId, GentleEnd)| {
             let corridor = round.corridors.iter().find(|corridor| corridor.state == state)?;
             let at = self.case.memory.number(state).as_int()?;

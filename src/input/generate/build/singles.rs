@@ -18,6 +18,17 @@ impl<'a> Builder<'a, '_> {
         let plan = &self.plan.fields[field.id];
         let values = narrowed(self.case.scope(round.block), field, plan, |_| true)?;
         let values = self.paced(round, field, values);
+        // A later value's conditions that whole attempts have failed on often hold if this one is zero.
+        let gives_in =
+            self.failures > 2 && self.failures % 2 == 1 && round.block != TOP && round.retries == 0;
+        let is_factor =
+            plan.constrains && plan.filters.is_empty() && self.plan.roles[field.var] == Role::Value;
+        if let Some(least) =
+            (gives_in && is_factor).then(|| values.nearest(&Number::Int(0))).flatten()
+        {
+            self.push(field.var, least);
+            return Ok(());
+        }
         let taken = plan.outside.map(|state| self.case.memory.set(state));
         let wanted = taken.map_or(1, |taken| taken.members().len() + 1);
         let scripted = match (&mut round.script, &values) {
@@ -129,15 +140,6 @@ impl<'a> Builder<'a, '_> {
                 set.farthest()
             }
             _ if !self.is_shaped() => numbers::uniform(self.entropy, set),
-            // Conditions that whole attempts have failed on often hold at zero.
-            _ if self.failures > 1
-                && round.block != TOP
-                && round.retries > 1
-                && role == Role::Value
-                && !self.entropy.one_in(4) =>
-            {
-                set.nearest(0)
-            }
             _ if round.retries % 2 == 1 => numbers::uniform(self.entropy, set),
             _ if round.retries > 0 && self.entropy.one_in(2) => self.echo(field, set),
             // A few edges among a million vertices would never meet.

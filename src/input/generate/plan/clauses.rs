@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::placement::limits;
 use super::*;
 
 /// A state that the rounds of a repeat move, and that must last for all of them.
@@ -12,6 +13,10 @@ pub struct Pace {
     pub start: Option<Expr>,
     /// The conditions on it right after the repeat.
     pub finally: Vec<Expr>,
+    /// What those say of the state alone.
+    pub limits: Vec<Limit>,
+    /// The variable that it becomes, if that is all.
+    pub follows: Option<VarId>,
     /// Whether rounds add to it, and never replace it.
     pub is_sum: bool,
     /// How many values of a round add to its move.
@@ -87,9 +92,24 @@ impl Plan {
                     (Some((at, declared)), None) if at == block.parent => declared.change.value(),
                     _ => None,
                 };
-                let (start, finally) = (start.cloned(), finally.cloned().collect());
+                let (start, finally): (_, Vec<Expr>) = (start.cloned(), finally.cloned().collect());
+                let limits =
+                    finally.iter().flat_map(limits).filter(|(side, Limit { bound, .. })| {
+                        let is_known = !bound.varies_in(syntax, body) && bound.ty.depth == 0;
+                        side.as_state() == Some(state) && is_known
+                    });
+                let limits = limits.map(|(_, limit)| limit).collect();
+                let follows = values[0].as_variable().filter(|_| values.len() == 1);
                 let is_sum = values.iter().all(|value| value.adds_to(state));
-                self.blocks[body].paces.push(Pace { state, start, finally, is_sum, movers });
+                self.blocks[body].paces.push(Pace {
+                    state,
+                    start,
+                    finally,
+                    limits,
+                    follows,
+                    is_sum,
+                    movers,
+                });
             }
         }
     }

@@ -15,6 +15,8 @@ mod text;
 
 use std::collections::{BTreeSet, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use self::meaning::{Fields, Finding};
 use self::structure::{Lines, Shape};
 use self::text::{Section, Sentence, Statement};
@@ -67,7 +69,9 @@ pub fn read(statement: &str, more_samples: &[&[u8]]) -> Result<Reading, Refusal>
     if statement.trim().is_empty() {
         return Err(Refusal::Empty);
     }
-    let Statement { sentences, samples, doubts } = Statement::parse(statement);
+    // macOS may hand over Korean as single letters in place of syllables.
+    let statement: String = statement.nfc().collect();
+    let Statement { sentences, samples, doubts } = Statement::parse(&statement);
     let own = samples.iter().map(|sample| sample.input.as_bytes());
     let inputs: Vec<&[u8]> = own.chain(more_samples.iter().copied()).collect();
     if inputs.is_empty() && sentences.iter().all(|sentence| sentence.section != Section::Input) {

@@ -250,3 +250,18 @@ fn every_draft_of_a_damaged_statement_parses() {
         }
     }
 }
+
+#[test]
+fn a_list_after_an_alphabet_narrows_it() {
+    let said = |what: &str| with_format(&format!("- $1 \\le |S| \\le 9$;- $S$ {what}"), "$S$");
+    sure(&said("consists of uppercase letters `A`, `C` and `T`."), &["CAT"], "S[1..9] in [ACT]");
+    sure(&said("consists of uppercase letters, `+` and `*`."), &["A+B"], "S[1..9] in [*+A-Z]");
+    let brackets = said("consists of `(` and `)`.;- $S$ is a valid bracket sequence.");
+    sure(&brackets, &["(())"], "S[1..9] in [()];where balanced(S)");
+}
+
+#[test]
+fn korean_means_the_same_in_single_letters() {
+    let statement = "입력\n첫째 줄에 자연수 N이 주어진다. N은 500보다 작거나 같다.\n출력\n답";
+    sure(&statement.nfd().collect::<String>(), &["7"], "N in 1..500");
+}

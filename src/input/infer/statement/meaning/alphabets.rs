@@ -53,6 +53,10 @@ impl<'a> Reader<'a> {
             r"(?<from><q>) ?(?:-|~|to|through|부터|から|(?:, ?<q> ?)*, ?… ?,) ?(?<to><q>)
             |(?<listed>(?:<q>|<c>)(?:(?: ?\([^()]*\))?(?:,| |、|and|or|/|또는|혹은|이나|과|와|と|または|および|か)+(?:<q>|<c>))+|<q>)"
         )));
+        let narrowed = |named: &Phrase| phrases.iter().any(|list| self.spells_out(list, named));
+        let narrowed: Vec<bool> = phrases.iter().map(narrowed).collect();
+        let mut narrowed = narrowed.into_iter();
+        phrases.retain(|_| narrowed.next() == Some(false));
         // The story is asked only for a text that nothing else describes.
         phrases.sort_by_key(|phrase| self.is_story(phrase.sentence));
         let mut described = BTreeSet::new();
@@ -71,6 +75,21 @@ impl<'a> Reader<'a> {
             }
         }
         self.share_alphabets();
+    }
+
+    /// Whether a list says which part of an alphabet is meant, as in `capital letters "A", "C"`.
+    fn spells_out(&self, list: &Phrase, named: &Phrase) -> bool {
+        let sentence = &self.sentences[named.sentence];
+        let gap = sentence
+            .skeleton
+            .get(named.end..list.start)
+            .filter(|_| list.sentence == named.sentence);
+        if !gap.is_some_and(|gap| pattern!(r"^(?:s|english|latin|letters|[ :(])*$").is_match(gap)) {
+            return false;
+        }
+        let listed = sentence.terms(list.group("listed").unwrap_or_default());
+        let (part, whole) = (characters(list, &listed, &[]), characters(named, &[], &[]));
+        part.zip(whole).is_some_and(|(part, whole)| part.len() > 1 && part.is_subset(&whole))
     }
 
     /// A text of which nothing is said takes an alphabet of another that fits all its samples.

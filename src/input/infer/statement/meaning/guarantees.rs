@@ -31,6 +31,7 @@ impl<'a> Reader<'a> {
             |(?<strict>strictly )?(?:(?<rising2>(?<strict2>increasing)|ascending|오름차순|증가하는 순|昇順)|(?<falling2>(?<strict3>decreasing)|descending|내림차순|降順))
             |(?<distinct>\b(?:distinct|different|unique)\b|\bno two [a-z ]*(?:same|equal|coincide)|서로 ?다[르른]|모두 다[르른]
             |중복되(?:지|어 있지) ?않|중복[은이]? 없|같은 경우는 없|중복되는 [가-힣]+ 없|같은 [가-힣 ]+(?:두 번|여러 번)[가-힣 _]+(?:않|없)|相?異なる|互いに異な)
+            |(?<balanced>(?:is|are) an? (?:valid|correct|regular|balanced) (?:parenthes[ie]s|bracket) (?:sequence|string))
             |(?<even>\b(?:is|are|an) even\b|짝수|偶数)|(?<odd>\b(?:is|are|an) odd\b|홀수|奇数)
             |(?<prime>\b(?:is|are|a) prime\b|素数|소수이)|\ba multiple of (?<divisor1><c>)|(?<divisor2><c>) ?(?:의 배수|の倍数)"
         );
@@ -152,6 +153,11 @@ impl<'a> Reader<'a> {
                 .filter(|_| is_direct && !fields.is_empty());
         }
 
+        if phrase.group("balanced").is_some() {
+            let texts = fields.iter().filter(|known| known.is_text);
+            let facts: Vec<_> = texts.map(|known| holds("balanced", known.field.term())).collect();
+            return Some(facts).filter(|facts| !facts.is_empty());
+        }
         let is_distinct = phrase.group("distinct").is_some();
         let is_tuple = matches!(names[..], [Term::Call("", _)]);
         let are_singles = fields.len() > 1 && fields.iter().all(|known| !known.field.is_list());
