@@ -58,7 +58,7 @@ impl Reader<'_> {
                     pattern!("is an interactive|인터랙티브|インタラクティブ").is_match(unread);
                 let has_distinct = self.findings.iter().any(|finding| matches!(&finding.fact, Fact::Condition(condition) if condition.calls(&["distinct", "simple", "tree"])));
                 let is_on_repeats = pattern!(
-    r"(?:are|all|pairwise) distinct|no two|(?:모두|서로) 다르[다고며]|개의 서로 다른|서로 다른 (?:<t>|[두세네] |위치|정수|자연수)|중복(?:되지|[은이]? ?없)
+    r"(?:are|all|pairwise) distinct|no two|(?:모두|서로) 다르[다고며]|모두 다른|개의 서로 다른|서로 다른 (?:<t>|[두세네] |위치|정수|자연수)|중복(?:되지|[은이]? ?없)
                     |(?:같은|동일한) [^.]{1,30}(?:없|않는)다|겹치지 않는다"
 ).is_match(unread);
                 is_interactive
