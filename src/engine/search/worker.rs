@@ -58,7 +58,8 @@ impl<'s, 'a> Worker<'s, 'a> {
             sources::of(
                 own,
                 settings.strategy,
-                (settings.seed, index),
+                settings.seed,
+                (index, settings.workers),
                 constants,
                 solution.time_limit(),
             )

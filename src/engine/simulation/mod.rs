@@ -18,8 +18,11 @@ use crate::input::description::Description;
 const TIME: Duration = Duration::from_secs(10);
 const FOR_EVER: f64 = 1e9;
 
-static GENERATOR: LazyLock<Generator> =
-    LazyLock::new(|| Generator::new(&Description::parse("N in 1..100\nA[N] in 1..1e9").unwrap()));
+static GENERATOR: LazyLock<Generator> = LazyLock::new(|| generator("N in 1..100\nA[N] in 1..1e9"));
+
+fn generator(description: &str) -> Generator {
+    Generator::new(&Description::parse(description).unwrap())
+}
 
 #[derive(Clone, Copy)]
 struct Scenario {
@@ -150,6 +153,16 @@ const MISTAKES: [(&str, Behaviour); 6] = {
 };
 
 fn search(world: &World, solution: Fake, seed: u64, overtime: Option<Duration>) -> Report {
+    search_with(&GENERATOR, world, solution, seed, overtime)
+}
+
+fn search_with(
+    generator: &Generator,
+    world: &World,
+    solution: Fake,
+    seed: u64,
+    overtime: Option<Duration>,
+) -> Report {
     let settings = Settings {
         seed,
         cases: None,
@@ -160,7 +173,7 @@ fn search(world: &World, solution: Fake, seed: u64, overtime: Option<Duration>) 
         shard: Shard::WHOLE,
         strategy: Strategy::ByTime,
     };
-    let engine = Engine::new(world, world, Some(&GENERATOR));
+    let engine = Engine::new(world, world, Some(generator));
     Search::new(&engine, &|| world.solution(solution), settings).run(&[]).unwrap()
 }
 
@@ -192,6 +205,26 @@ fn a_right_solution_is_never_blamed_and_passes_only_on_enough() {
             assert!(checked.len() >= 30 && larger >= 10, "passed on too little: {place}");
         } else {
             assert!(!scenario.is_sound, "no pass after {} answers: {place}", checked.len());
+        }
+    }
+}
+
+#[test]
+fn the_edge_cases_are_among_the_few_that_a_pass_rests_on() {
+    fn wrong_if(condition: bool, list: &[i64]) -> Deed {
+        Deed::Prints(list.iter().sum::<i64>() + i64::from(condition))
+    }
+    let signed = generator("N in 1..1e5\nA[N] in -1e9..1e9");
+    let mistakes: [(&str, Behaviour); 3] = [
+        ("one value", |list| wrong_if(list.len() == 1, list)),
+        ("all negative", |list| wrong_if(list.len() > 1 && list.iter().all(|&x| x < 0), list)),
+        ("all positive", |list| wrong_if(list.len() > 1 && list.iter().all(|&x| x > 0), list)),
+    ];
+    for (name, deed) in mistakes {
+        for seed in 0..40 {
+            let world = World::new(Fake { start_up: (0.5, 1.2), ..RIGHT }, None, seed);
+            let report = search_with(&signed, &world, Fake { deed, ..RIGHT }, seed, Some(6 * TIME));
+            assert!(is_found(&report), "{name}, seed {seed}");
         }
     }
 }

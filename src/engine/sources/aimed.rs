@@ -2,12 +2,54 @@
 
 use anyhow::Result;
 
-use super::generated::answerable_scale;
-use super::{Draw, Scrutiny, Source, Turn, edited, generate};
-use crate::engine::Footprint;
+use super::generated::{answerable_scale, plain_scale};
+use super::{Draw, Origin, Scrutiny, Source, Turn, edited, generate};
+use crate::engine::{Footprint, Input, Judgement};
 use crate::input::description::MAX_VALUES;
 use crate::input::edit::plant_constant;
 use crate::input::generate::{Aim, Bounds, Entropy, Generator, Scale, Temper};
+
+/// The edge cases that anyone would try by hand. They do not wait for a share of the time, so that
+/// they are among the few cases on which a pass may rest when the programs are slow.
+pub struct Corners<'a> {
+    generator: &'a Generator,
+    /// The length and the temper of each that is still to come, the next one last.
+    waiting: Vec<(u64, Temper)>,
+    cases_before: usize,
+}
+
+impl<'a> Corners<'a> {
+    /// They are dealt out among the workers.
+    pub fn new(generator: &'a Generator, worker: usize, workers: usize) -> Self {
+        /// A few plain cases find more, so those go first.
+        const CASES_BEFORE: usize = 18;
+        let all = [(4, Temper::Highest), (1, Temper::Random), (3, Temper::Lowest)];
+        let waiting = all.into_iter().skip(worker).step_by(workers).collect();
+        Self { generator, waiting, cases_before: CASES_BEFORE / workers }
+    }
+}
+
+impl Source for Corners<'_> {
+    fn next(&mut self, turn: &Turn) -> Result<Draw> {
+        let Some((length, temper)) = self.waiting.pop() else { return Ok(Draw::Nothing) };
+        let entropy = &mut Entropy::seeded(turn.seed);
+        let plain = plain_scale(self.generator, entropy, length, 10, turn);
+        let scale = Scale { temper: Some(temper), aim: Aim::Largest, ..plain };
+        Ok(generate(self.generator, entropy, &scale, turn, None))
+    }
+
+    fn learn(&mut self, _: &Input, _: Option<Origin>, _: &Judgement) {
+        self.cases_before = self.cases_before.saturating_sub(1);
+    }
+
+    fn share(&self) -> f64 {
+        0.01
+    }
+
+    fn is_urgent(&self) -> bool {
+        self.cases_before == 0 && !self.waiting.is_empty()
+    }
+}
 
 /// The cases that every jury writes: all sizes at their largest, with random or extreme values.
 /// An array that is too short, or a sum that overflows, shows on these.

@@ -9,7 +9,7 @@ mod regrown;
 
 use std::time::Duration;
 
-use aimed::{LargestCases, SmallNumbers, WithConstants};
+use aimed::{Corners, LargestCases, SmallNumbers, WithConstants};
 use anyhow::{Result, anyhow};
 use climb::Climb;
 pub use generated::plain_scale;
@@ -136,7 +136,8 @@ pub enum Strategy {
 pub fn of(
     generator: &Generator,
     strategy: Strategy,
-    (seed, worker): (u64, usize),
+    seed: u64,
+    (worker, workers): (usize, usize),
     constants: Vec<i64>,
     time_limit: Duration,
 ) -> Vec<Box<dyn Source + '_>> {
@@ -154,6 +155,7 @@ pub fn of(
             sources.extend(SmallNumbers::all(generator).map(boxed));
             sources.extend(WithConstants::new(generator, &constants).map(boxed));
             sources.extend(Scout::new(generator).map(boxed));
+            sources.push(boxed(Corners::new(generator, worker, workers)));
             sources.push(boxed(LargestCases::new(generator, worker)));
             sources.extend(Regrown::new(generator).map(boxed));
             sources.push(boxed(Climb::new(generator, time_limit)));
