@@ -145,7 +145,7 @@ impl Task {
             language: file.language.clone(),
             include_dirs: testlib_dir(&file.path).into_iter().collect(),
             cold: self.overrides.cold,
-            traces_reads: false,
+            ..BuildOptions::default()
         };
         toolchains.build(&file.path, &options).map_err(with_testlib_advice)
     }

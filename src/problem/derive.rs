@@ -24,8 +24,13 @@ const MOST_SAMPLE_BYTES: usize = 64 << 10;
 /// A validator, built so that its reads can be watched. It validates as it always does.
 pub fn build_traced(toolchains: &Toolchains, file: &ProgramFile, cold: bool) -> Result<Program> {
     let include_dirs = testlib_dir(&file.path).into_iter().collect();
-    let options =
-        BuildOptions { language: file.language.clone(), include_dirs, cold, traces_reads: true };
+    let options = BuildOptions {
+        language: file.language.clone(),
+        include_dirs,
+        cold,
+        traces_reads: true,
+        ..BuildOptions::default()
+    };
     toolchains.build(&file.path, &options)
 }
 

@@ -4,6 +4,7 @@
 //! problem with few inputs. One that expects a counterexample gives far more time than it needs.
 
 mod built_in;
+mod calls;
 mod checkers;
 mod claims;
 mod comparing;
@@ -11,9 +12,13 @@ mod cost;
 mod described;
 mod feedback;
 mod folders;
+mod functions;
 mod inputs;
+mod interactive;
 mod manual;
 mod misbehaviour;
+mod packages;
+mod projects;
 mod samples;
 mod setup;
 mod statements;

@@ -7,6 +7,7 @@ mod line;
 mod number;
 mod parse;
 mod set;
+mod signature;
 mod state;
 mod syntax;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub(crate) use number::{MAX_DIGITS, Number, TOO_LARGE, power_of_ten};
 #[cfg(feature = "cli")]
 pub(crate) use parse::KEYWORDS;
 pub(crate) use set::{Set, Values, WideSet};
+pub(crate) use signature::*;
 pub(crate) use state::*;
 pub(crate) use syntax::*;
 
@@ -68,6 +70,11 @@ impl Description {
 
     pub(crate) fn syntax(&self) -> &Syntax {
         &self.0
+    }
+
+    /// `None` unless the description starts with `call`.
+    pub(crate) fn signature(&self) -> Option<&Signature> {
+        self.0.signature.as_ref()
     }
 
     pub(crate) fn error(&self, mistake: Mistake) -> DescriptionError {

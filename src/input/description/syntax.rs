@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Expr, Field, Interval, Length, Line, Members, Node, Number, State, Update};
+use super::{Expr, Field, Interval, Length, Line, Members, Node, Number, Signature, State, Update};
 
 /// A stretch of the description's source, in bytes.
 pub type Span = Range<usize>;
@@ -30,6 +30,7 @@ pub struct Syntax {
     pub words: Vec<Vec<i64>>,
     /// Whether the text of a case could be read as another case.
     pub ambiguous: bool,
+    pub signature: Option<Signature>,
 }
 
 #[derive(Debug)]

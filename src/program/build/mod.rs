@@ -23,6 +23,7 @@ use etcetera::BaseStrategy;
 
 use super::config::Config;
 use super::{Program, Site};
+use crate::input::description::Signature;
 use cache::Cache;
 pub(super) use cache::files_below;
 pub(super) use recipe::{Build, Fill, Recipe};
@@ -41,6 +42,10 @@ pub struct BuildOptions {
     pub language: Option<String>,
     /// Where C and C++ look for headers, such as `testlib.h`.
     pub include_dirs: Vec<PathBuf>,
+    /// Macros for C and C++, as `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// The file holds this function or class, and no `main`.
+    pub signature: Option<Signature>,
     /// Never run warm.
     pub cold: bool,
     /// For a testlib validator: lets its reads be watched.

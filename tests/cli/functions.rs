@@ -1,0 +1,1 @@
+//! Solutions that are functions or classes.
