@@ -2,17 +2,20 @@
 
 mod access;
 pub(crate) mod brackets;
+mod datum;
 mod encoding;
 mod evaluate;
 mod explain;
 mod functions;
 pub(crate) mod geometry;
 pub(crate) mod graph;
+mod json;
 mod memory;
 mod predicates;
 mod read;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tree;
 mod typed;
 mod value;
 mod write;
@@ -107,8 +110,9 @@ impl Case {
         }
     }
 
-    /// Frees the state, which no finished case needs.
-    fn finished(self) -> Self {
+    /// Settles the shapes of trees and frees the state, which no finished case needs.
+    fn finished(mut self) -> Self {
+        self.settle_shapes();
         Self { memory: Memory::new(self.syntax()), ..self }
     }
 
@@ -121,10 +125,10 @@ impl Case {
         self.description.syntax()
     }
 
-    /// The number of values. Shrinking lowers this first.
+    /// The number of values in its text. Shrinking lowers this first.
     pub fn size(&self) -> usize {
         let variables = self.syntax().variables.iter().zip(&self.columns);
-        let shown = variables.filter(|(variable, _)| !variable.is_hidden());
+        let shown = variables.filter(|(variable, _)| variable.is_written && !variable.is_hidden());
         shown
             .map(|(variable, column)| match variable.sparse {
                 true => column.cells.iter().filter(|&&cell| cell != ABSENT).count(),
@@ -142,6 +146,13 @@ impl Case {
             1 => members(&column.rows, instances),
             _ => members(&column.rows, members(&column.grids, instances)),
         }
+    }
+
+    /// Whether a round's alternative leaves `var` out.
+    #[inline]
+    fn is_absent(&self, var: VarId, round: usize) -> bool {
+        self.syntax().variables[var].sparse
+            && self.columns[var].cells[self.cells_of(var, round..round + 1)] == [ABSENT]
     }
 
     /// The rounds of `inner` that lie within some rounds of the block `outer`, which encloses it.

@@ -1,11 +1,12 @@
-//! Gives the rounds of a repeat back as values of the user's own types.
+//! Gives the rounds of a repeat, or the arguments of a call, back as values of the user's own types.
 
 use serde::de::value::{Error, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Error as _, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::{ABSENT, Case, group};
-use crate::input::description::{BlockId, Field, Form, Kind, Members, VarId};
+use super::datum::Datum;
+use super::{Case, group};
+use crate::input::description::*;
 
 impl Case {
     /// The rounds of the `repeat` that reads `name`, in order, as any type that serde can fill.
@@ -46,6 +47,33 @@ impl Case {
             }
         }
     }
+
+    /// The arguments of the description's first `call`, as a tuple of types that serde can fill.
+    ///
+    /// A tree comes in level order, as a `Vec<Option<_>>`. The methods of a class are the
+    /// [`rounds`](Self::rounds) of the name `call`.
+    ///
+    /// ```
+    /// # use banrye::Description;
+    /// let description = "call f(nums, k)\nn in 1..9\nnums[n] in 0..9\nk in 1..n";
+    /// let case = Description::parse(description).unwrap().read(b"[4,5]\n1\n").unwrap();
+    /// let (nums, k): (Vec<i32>, usize) = case.arguments();
+    /// assert_eq!((nums, k), (vec![4, 5], 1));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the description does not start with `call`, or the arguments do not fit the type.
+    #[track_caller]
+    pub fn arguments<T: DeserializeOwned>(&self) -> T {
+        let Some(calls) = &self.syntax().calls else {
+            panic!("the description does not start with `call`")
+        };
+        match T::deserialize(Datum::of_tuple(self, &calls.first.arguments, 0)) {
+            Ok(arguments) => arguments,
+            Err(why) => panic!("the arguments are no {}: {why}", std::any::type_name::<T>()),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -54,15 +82,6 @@ struct ReadRound<'a> {
     named: VarId,
     block: BlockId,
     index: usize,
-}
-
-/// What one name holds in one round.
-enum Datum {
-    Int(i64),
-    /// A number that is no machine integer, as it is written.
-    Numeral(String),
-    Text(String),
-    List(Vec<Datum>),
 }
 
 impl<'a> ReadRound<'a> {
@@ -92,22 +111,7 @@ impl<'a> ReadRound<'a> {
             let data = rounds.filter_map(|index| Self { block: inner, index, ..self }.datum(var));
             return Some(Datum::List(data.collect()));
         }
-        let (variable, column) = (&syntax.variables[var], &case.columns[var]);
-        let cell = |&cell: &i64| match variable.kind {
-            Kind::Integer if !variable.wide => Datum::Int(cell),
-            Kind::Integer | Kind::Decimal => Datum::Numeral(case.spell(var, &[cell])),
-            Kind::Word | Kind::Character => Datum::Text(case.spell(var, &[cell])),
-        };
-        let row = |row: usize| match &column.cells[group(&column.rows, row)] {
-            cells if variable.kind == Kind::Character => Datum::Text(case.spell(var, cells)),
-            cells => Datum::List(cells.iter().map(cell).collect()),
-        };
-        let cells = &column.cells[case.cells_of(var, self.index..self.index + 1)];
-        (cells != [ABSENT]).then(|| match variable.rank {
-            0 => cell(&cells[0]),
-            1 => row(self.index),
-            _ => Datum::List(group(&column.grids, self.index).map(row).collect()),
-        })
+        Datum::of_variable(case, var, self.index)
     }
 
     fn variant(self, variants: &[&'static str]) -> Result<&'static str, Error> {
@@ -122,16 +126,6 @@ impl<'a> ReadRound<'a> {
             }
             _ => Err(Error::custom("it needs a variant for each word, or one for each `|` line")),
         }
-    }
-}
-
-impl Datum {
-    fn spelled_among(&self, variants: &[&'static str]) -> Option<&'static str> {
-        let Self::Text(word) = self else { return None };
-        let letters = word.replace(['_', '-'], "");
-        let mut variants = variants.iter().copied();
-        (variants.clone().find(|variant| variant == word))
-            .or_else(|| variants.find(|variant| variant.eq_ignore_ascii_case(&letters)))
     }
 }
 
@@ -220,72 +214,6 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         de::Deserializer::deserialize_struct(self.0, self.1, names, visitor)
-    }
-}
-
-impl IntoDeserializer<'_> for Datum {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
-    }
-}
-
-/// A numeral is parsed as the type that is asked for.
-macro_rules! parsing {
-    ($($method:ident $visit:ident),*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-            match self {
-                Self::Numeral(digits) => visitor.$visit(digits.parse().map_err(Error::custom)?),
-                other => other.deserialize_any(visitor),
-            }
-        }
-    )*};
-}
-
-impl<'de> de::Deserializer<'de> for Datum {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self {
-            Self::Int(int) => visitor.visit_i64(int),
-            Self::Numeral(text) | Self::Text(text) => visitor.visit_string(text),
-            Self::List(data) => SeqDeserializer::new(data.into_iter()).deserialize_any(visitor),
-        }
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &str,
-        variants: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        match self.spelled_among(variants) {
-            Some(variant) => visitor.visit_enum(variant.into_deserializer()),
-            None => self.deserialize_any(visitor),
-        }
-    }
-
-    parsing! {
-        deserialize_i64 visit_i64, deserialize_i128 visit_i128, deserialize_u64 visit_u64,
-        deserialize_u128 visit_u128, deserialize_f32 visit_f32, deserialize_f64 visit_f64
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 u8 u16 u32 char str string bytes byte_buf unit unit_struct seq tuple
-        tuple_struct map struct identifier ignored_any
     }
 }
 

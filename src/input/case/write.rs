@@ -9,7 +9,10 @@ use crate::input::description::{BlockId, Field, Form, Kind, Line, TOP, Until, Va
 impl Case {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut text = Vec::with_capacity(64);
-        self.write_round(TOP, 0, &mut text);
+        match &self.syntax().calls {
+            Some(calls) => self.write_calls(calls, &mut text),
+            None => self.write_round(TOP, 0, &mut text),
+        }
         text
     }
 

@@ -341,6 +341,7 @@ impl<'a> Estimator<'a> {
         };
         let line = |line: &super::Line| {
             line.iter()
+                .filter(|field| self.syntax.variables[field.var].is_written)
                 .map(|field| self.field_values(&field.lengths))
                 .fold(Interval::point(0), plus)
         };

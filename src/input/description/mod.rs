@@ -1,5 +1,6 @@
 //! The input description language: its syntax tree, and the parser that builds one.
 
+mod call;
 mod error;
 mod expression;
 mod interval;
@@ -16,6 +17,7 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use call::*;
 pub use error::DescriptionError;
 pub(crate) use error::Mistake;
 pub(crate) use expression::*;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Expr, Field, Interval, Length, Line, Members, Node, Number, Signature, State, Update};
+use super::{
+    Calls, Expr, Field, Interval, Length, Line, Members, Node, Number, Signature, State, Update,
+};
 
 /// A stretch of the description's source, in bytes.
 pub type Span = Range<usize>;
@@ -30,12 +32,14 @@ pub struct Syntax {
     pub words: Vec<Vec<i64>>,
     /// Whether the text of a case could be read as another case.
     pub ambiguous: bool,
+    /// If the description starts with `call`.
+    pub calls: Option<Calls>,
     pub signature: Option<Signature>,
 }
 
 #[derive(Debug)]
 pub struct Variable {
-    /// Empty for the variable that records which alternative a line took.
+    /// Empty for a variable that records which alternative a line took, or the shapes of trees.
     pub name: String,
     pub span: Span,
     pub block: BlockId,
@@ -48,6 +52,10 @@ pub struct Variable {
     pub wide: bool,
     /// Whether a condition says that all its values are primes.
     pub is_prime: bool,
+    /// Whether the text has it. That of a `call` leaves lengths out.
+    pub is_written: bool,
+    /// If its rows are binary trees: the variable with the depth of each of its cells.
+    pub shape: Option<VarId>,
     /// Holds every value that it can take.
     pub range: Interval,
 }
@@ -205,6 +213,11 @@ impl Syntax {
             })
     }
 
+    /// Whether a variable holds the shapes of another's trees.
+    pub fn is_shape(&self, var: VarId) -> bool {
+        self.variables.iter().any(|variable| variable.shape == Some(var))
+    }
+
     /// The characters of a word or character.
     pub fn spell<'a>(&'a self, symbol: &'a i64) -> &'a [i64] {
         match usize::try_from(symbol - FIRST_WORD) {
@@ -220,6 +233,13 @@ impl Block {
             Form::Line(line) => std::slice::from_ref(line),
             Form::Choice(choice) => &choice.alternatives,
             Form::Repeat(_) | Form::Where(_) | Form::Update(_) => &[],
+        })
+    }
+
+    pub fn choices(&self) -> impl Iterator<Item = &Choice> {
+        self.forms.iter().filter_map(|form| match form {
+            Form::Choice(choice) => Some(choice),
+            _ => None,
         })
     }
 

@@ -61,7 +61,7 @@ impl<'a> Rebuilt<'a> {
         &mut self,
         list: List,
         (least, most): (usize, usize),
-    ) -> Option<impl Iterator<Item = usize> + use<'a>> {
+    ) -> Option<impl Iterator<Item = usize> + Clone + use<'a>> {
         let (kept, all) = (self.draft.kept.get(&list), list.elements(&self.draft.source));
         let available = kept.map_or(all.len(), Vec::len);
         let length = available.clamp(least, most);
@@ -153,7 +153,13 @@ impl<'a> Rebuilt<'a> {
     ) -> Option<()> {
         let cells =
             self.fitted(List::Cells(field.var, row), self.case.scope(block).length(length).ok()?)?;
-        self.cells(block, field, values, cells).map(|()| self.case.end_row(field.var))
+        self.cells(block, field, values, cells.clone())?;
+        self.case.end_row(field.var);
+        let source = &self.draft.source;
+        if let Some(shape) = source.syntax().variables[field.var].shape {
+            self.case.shape_latest(field.var, cells.map(|cell| source.columns[shape].cells[cell]));
+        }
+        Some(())
     }
 
     /// Copies cells of the source, each as the nearest value that is allowed.

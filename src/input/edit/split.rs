@@ -23,7 +23,8 @@ pub fn single_tests(generator: &Generator, case: &Case) -> Vec<Case> {
 /// The repeat that is the whole input apart from its count, if its rounds are tests.
 fn repeat_of_tests(syntax: &Syntax) -> Option<BlockId> {
     let top = &syntax.blocks[TOP];
-    let [body] = top.children[..] else { return None };
+    // A call is one test.
+    let (&[body], None) = (&top.children[..], &syntax.calls) else { return None };
     let block = &syntax.blocks[body];
     // Rounds that share state, or a line, are no tests.
     let is_open = block.lines().any(|line| line.is_open) && top.lines().any(|line| line.is_empty());

@@ -9,7 +9,7 @@ use super::build::{Layout, narrowed};
 use super::outlook::Outlook;
 use super::plan::Region;
 use super::{Generator, Plan};
-use crate::input::case::Case;
+use crate::input::case::{Case, tree};
 use crate::input::description::*;
 
 /// In the first pass, a domain larger than this is cut down to `FEW` values.
@@ -205,13 +205,14 @@ impl Walk<'_, '_> {
             };
             let columns =
                 columns.map_or(Ok((1, 1)), |length| self.case.scope(block).length(length)).ok()?;
-            self.fits(rows.saturating_mul(columns.0.max(usize::from(rows > 1))))?;
+            let weight = usize::from(self.syntax.variables[var].is_written);
+            self.fits(weight * rows.saturating_mul(columns.0.max(usize::from(rows > 1))))?;
             let border = self
                 .border(block, var, Layout::grid(rows, columns.0))
                 .filter(|_| columns.0 == columns.1);
             for row in 0..rows {
                 let length = self.length(columns)?;
-                self.fits(length)?;
+                self.fits(weight * length)?;
                 for cell in row * length..(row + 1) * length {
                     let pinned = border.as_ref().filter(|(cells, _)| cells.contains(&cell));
                     let number = pinned.map_or_else(
@@ -220,8 +221,13 @@ impl Walk<'_, '_> {
                     )?;
                     self.case.push(var, number);
                 }
-                self.used += length;
+                self.used += weight * length;
                 self.case.end_row(var);
+                if self.syntax.variables[var].shape.is_some() {
+                    let left = |len, _| self.choose(len as u64).unwrap_or(0) as usize;
+                    let depths = tree::grow(length, left);
+                    self.case.shape_latest(var, depths);
+                }
             }
             self.case.end_grid(var);
             self.known[var] = self.plan.ranges[var];
@@ -255,7 +261,7 @@ impl Walk<'_, '_> {
         }
         self.known[var] = Interval::point(size.into());
         self.case.push(var, Number::Int(size));
-        self.used += 1;
+        self.used += usize::from(self.syntax.variables[var].is_written);
         Some(())
     }
 

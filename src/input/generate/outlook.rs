@@ -180,7 +180,9 @@ impl<'a> Outlook<'a> {
             for filter in plan.filters.iter().filter(|filter| cells > 0 || filter.ty.depth == 0) {
                 self.check(block, filter)?;
             }
-            values = values.saturating_add(cells);
+            if self.syntax.variables[field.var].is_written {
+                values = values.saturating_add(cells);
+            }
         }
         line.updates.iter().for_each(|update| self.update(block, update));
         Some(values)

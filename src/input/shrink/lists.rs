@@ -16,10 +16,13 @@ fn without(len: usize, start: usize, end: usize) -> Vec<usize> {
 }
 
 /// A dimension, and which of its occurrences.
-type Occurrence<'a> = (&'a Dimension, usize);
+pub type Occurrence<'a> = (&'a Dimension, usize);
 
 impl<'a> Shrinker<'a> {
-    fn each_site(&mut self, mut pass: impl FnMut(&mut Self, Occurrence<'a>) -> Gained) -> Gained {
+    pub(super) fn each_site(
+        &mut self,
+        mut pass: impl FnMut(&mut Self, Occurrence<'a>) -> Gained,
+    ) -> Gained {
         let mut gained = false;
         for dimension in self.dimensions {
             for instance in (0..dimension.instances(&self.best).min(MOST_INSTANCES)).rev() {
@@ -33,7 +36,7 @@ impl<'a> Shrinker<'a> {
         dimension.at(&self.best, instance).map_or(0, |stretch| stretch.len)
     }
 
-    fn edit(
+    pub(super) fn edit(
         &mut self,
         (dimension, instance): Occurrence,
         edit: impl FnOnce(&Case, Stretch) -> Draft,

@@ -9,6 +9,7 @@ mod lists;
 mod order;
 #[cfg(test)]
 mod tests;
+mod trees;
 mod values;
 
 use std::hash::BuildHasher;
@@ -54,7 +55,8 @@ const QUICK: [Pass; 6] = [
 ];
 
 /// Ways out of a local minimum. They cost more runs, so the first that gains hands back to `QUICK`.
-const THOROUGH: [Pass; 13] = [
+const THOROUGH: [Pass; 15] = [
+    trees::prune,
     lists::drop_runs,
     lists::drop_and_raise,
     values::try_small,
@@ -68,6 +70,7 @@ const THOROUGH: [Pass; 13] = [
     values::transfer,
     lists::reorder,
     values::drop_signs,
+    trees::tidy,
 ];
 
 pub fn shrink(generator: &Generator, case: Case, test: Probe) -> Case {

@@ -1,5 +1,6 @@
 //! What "smaller" means. The order is total and well-founded, so shrinking ends.
 
+use crate::input::case::tree::Shape;
 use crate::input::case::{ABSENT, Case};
 use crate::input::description::Number;
 
@@ -11,6 +12,8 @@ pub struct Rank {
     decimal_digits: u64,
     /// The sum of all distances from zero.
     magnitude: Number,
+    /// How many places the text of the trees has, and which of them are `null`.
+    nulls: (usize, Vec<bool>),
 }
 
 impl Rank {
@@ -25,17 +28,23 @@ impl Rank {
                     decimal_digits += u64::from(number.scale());
                     wide = &wide + &number.abs();
                 }
-            } else {
+            } else if !case.syntax().is_shape(var) {
                 narrow += cells.map(|cell| u128::from(cell.unsigned_abs())).sum::<u128>();
             }
         }
         let rows: usize = case.columns.iter().map(|column| column.rows.len()).sum();
         let rounds: usize = (0..case.rounds.len()).map(|block| case.round_count(block)).sum();
+        let rows_of = |(var, _): (usize, usize)| {
+            (0..case.columns[var].rows.len()).map(move |row| case.depths(var, row))
+        };
+        let places = case.trees().flat_map(rows_of).flat_map(|tree| Shape::of(tree).level_order());
+        let nulls: Vec<bool> = places.map(|place| place.is_none()).collect();
         Self {
             values: case.size(),
             lists: rows + rounds,
             decimal_digits,
             magnitude: &wide + &Number::new(narrow.into(), 0),
+            nulls: (nulls.len(), nulls),
         }
     }
 

@@ -21,7 +21,7 @@ type Slot = (VarId, usize);
 const ZERO: Number = Number::Int(0);
 
 impl Shrinker<'_> {
-    /// Counts change only with their lists.
+    /// Counts change only with their lists, and shapes have passes of their own.
     fn variables(&self) -> Vec<VarId> {
         let syntax = self.best.syntax();
         let lengths = syntax
@@ -32,7 +32,7 @@ impl Shrinker<'_> {
         let counts = |var| {
             lengths.clone().any(|length| matches!(length, crate::input::description::Length::Exact(exact) if exact.as_variable() == Some(var)))
         };
-        (0..syntax.variables.len()).filter(|&var| !counts(var)).collect()
+        (0..syntax.variables.len()).filter(|&var| !counts(var) && !syntax.is_shape(var)).collect()
     }
 
     fn floor(&self, var: VarId) -> Number {

@@ -16,7 +16,7 @@ pub struct InputError {
 }
 
 impl InputError {
-    pub(super) fn new(input: &[u8], at: usize, message: String) -> Self {
+    pub(in crate::input::case) fn new(input: &[u8], at: usize, message: String) -> Self {
         let has_lone_cr = memchr::memchr(b'\n', input).is_none() && input[..at].contains(&b'\r');
         let message = if has_lone_cr { LONE_CR.to_owned() } else { message };
         let before = input[..at].strip_prefix(BOM).unwrap_or(&input[..at]);
@@ -34,13 +34,19 @@ pub struct Fault<'a> {
 
 pub enum Cause<'a> {
     Plain(&'static str),
+    Told(String),
     Expected(&'static str),
+    /// The canonical form has this text.
+    Differs(&'a [u8]),
     /// The fixed text in a token.
     Fixed(&'a str),
     Value(&'a Field, Values),
     /// A string must have at "least" or at "most" this many characters.
     Length(&'a Field, usize, &'static str),
     NoAlternative(&'a Choice),
+    NoMethod,
+    /// A tuple should have so many places, and has so many.
+    Places(usize, usize),
     /// There are "more" or "fewer" rounds than allowed.
     Rounds(&'a Block, &'static str),
     Unclosed(&'a str),
@@ -97,6 +103,16 @@ impl Fault<'_> {
             Cause::NotAllowed(guard) => format!("`{}` does not hold", syntax.text(&guard.span)),
             Cause::Fixed(text) => format!("expected `{text}`, found {}", found(rest)),
             Cause::Plain(message) => (*message).to_owned(),
+            Cause::Told(message) => message.clone(),
+            Cause::Differs(wanted) => format!("expected {}, found {}", found(wanted), found(rest)),
+            Cause::Places(wanted, found) => {
+                format!("expected a list of {wanted}, found one of {found}")
+            }
+            Cause::NoMethod => {
+                let methods = syntax.signature.iter().flat_map(|class| &class.methods);
+                let names: Vec<_> = methods.map(|method| format!("\"{}\"", method.name)).collect();
+                format!("expected one of the methods {}, found {}", names.join(", "), found(rest))
+            }
             Cause::Expected(wanted) => format!("expected {wanted}, found {}", found(rest)),
             Cause::Value(field, values) => {
                 let here = match values {

@@ -8,12 +8,11 @@ mod parts;
 pub use cursor::BOM;
 use cursor::Cursor;
 pub use fault::InputError;
-pub(super) use fault::shorten;
-use fault::{Cause, Fault};
+pub(super) use fault::{Cause, Fault, shorten};
 pub use fields::long_number;
 
-use super::Case;
 use super::explain::Culprit;
+use super::{Case, json};
 use crate::input::description::*;
 
 /// Offsets into a case are 32 bits wide.
@@ -33,6 +32,11 @@ impl Description {
     }
 
     pub(crate) fn read_as(&self, input: &[u8], strictness: Strictness) -> Result<Case, InputError> {
+        if input.len() > MAX_INPUT_BYTES {
+            return Err(InputError::new(input, 0, "an input may have at most 1 GiB".to_owned()));
+        } else if let Some(calls) = &self.syntax().calls {
+            return json::read(self, calls, input, strictness);
+        }
         let mut reader = Reader::new(self, input, strictness, None);
         let Err(fault) = reader.all() else { return Ok(reader.case.finished()) };
         let (message, culprit) = fault.describe(&reader.case, input);
@@ -54,6 +58,8 @@ impl Case {
     pub(crate) fn settle_while(self, may_read: MayRead) -> Option<Self> {
         if !self.syntax().ambiguous {
             return Some(self.finished());
+        } else if let Some(calls) = &self.syntax().calls {
+            return json::read_back(&self, calls, may_read);
         }
         let text = self.to_bytes();
         let mut reader = Reader {
@@ -66,9 +72,9 @@ impl Case {
 }
 
 /// Whether to go on with a round of this block, after so many bytes.
-type MayRead<'a> = &'a dyn Fn(BlockId, usize) -> bool;
+pub(super) type MayRead<'a> = &'a dyn Fn(BlockId, usize) -> bool;
 
-type Reading<'a> = Result<(), Fault<'a>>;
+pub(super) type Reading<'a> = Result<(), Fault<'a>>;
 
 struct Reader<'a> {
     syntax: &'a Syntax,
@@ -104,9 +110,6 @@ impl<'a> Reader<'a> {
     }
 
     fn all(&mut self) -> Reading<'a> {
-        if self.cursor.text.len() > MAX_INPUT_BYTES {
-            return Err(self.fail(Cause::Plain("an input may have at most 1 GiB")));
-        }
         self.forms(TOP)?;
         self.cursor.skip_empty_lines();
         self.cursor.skip_blanks();

@@ -161,9 +161,10 @@ impl Parser<'_> {
             self.at += 1;
             Members::Characters(class.clone())
         } else if self.eat("{") {
-            let members = if let Token::Text(_) = self.peek() {
-                let words: Vec<_> =
-                    self.list(Self::word)?.into_iter().map(|word| (word, word)).collect();
+            let is_truth = self.boolean(self.peek()).is_some();
+            let members = if is_truth || matches!(self.peek(), Token::Text(_)) {
+                let words = self.list(if is_truth { Self::truth } else { Self::word })?;
+                let words: Vec<_> = words.into_iter().map(|word| (word, word)).collect();
                 let set = Set::of(words.clone());
                 self.word_orders.insert(start.start, words);
                 Members::Words(set)
@@ -209,6 +210,13 @@ impl Parser<'_> {
             .ok_or_else(|| self.unexpected("a word in quotes, with no blank at either end"))?;
         self.at += 1;
         Ok(word)
+    }
+
+    fn truth(&mut self) -> Result<i64> {
+        let truth =
+            self.boolean(self.peek()).ok_or_else(|| self.unexpected("`true` or `false`"))?;
+        self.at += 1;
+        Ok(truth)
     }
 
     fn integer_or_range(&mut self) -> Result<(Expr, Expr)> {

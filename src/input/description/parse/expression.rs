@@ -163,13 +163,13 @@ impl<'a> Parser<'a> {
             return Err(set.into_iter().fold(mistake, Mistake::help));
         }
         self.at += 1;
+        let symbol = |symbol, span| {
+            Ok(Expr { node: Node::Symbol(symbol), span, ty: Type { base: Base::Symbol, depth: 0 } })
+        };
         match token {
+            _ if let Some(truth) = self.boolean(token) => symbol(truth, span),
             Token::Number(number) => Ok(Expr::constant(number.clone(), span)),
-            Token::Text(word) => Ok(Expr {
-                node: Node::Symbol(self.intern(word)),
-                span,
-                ty: Type { base: Base::Symbol, depth: 0 },
-            }),
+            Token::Text(word) => symbol(self.intern(word), span),
             Token::Name(name) if self.eat("(") => self.call(name, span),
             Token::Name(name) => self.resolve(name, span),
             _ => {

@@ -96,6 +96,10 @@ impl<'a> Parser<'a> {
         if let (Some(Length::Between(..)), true) = (&rounds, is_across && !self.is_across) {
             until = Some(Until::LineEnd);
         }
+        // In JSON a list ends with its bracket.
+        if let (Some(Length::Between(..)), None, true) = (&rounds, &until, self.is_call()) {
+            until = Some(Until::Eof);
+        }
         if let (Some(Length::Between(..)), None) = (&rounds, &until) {
             let mistake = Mistake::new(&self.since(&start), "nothing tells where this repeat ends");
             return Err(mistake.help(

@@ -68,6 +68,17 @@ pub fn lex(source: &str) -> Result<Vec<TokenLine<'_>>> {
     Ok(lines)
 }
 
+/// Whether these tokens start with `call name(`. Anywhere else, `call` is free as a name.
+pub fn starts_call(tokens: &[(Token, Span)]) -> bool {
+    match tokens {
+        [(Token::Name("call"), _), (name, _), (Token::Mark("("), _), ..] => match name {
+            Token::Mark(word) => *word != "in" && KEYWORDS.contains(word),
+            other => matches!(other, Token::Name(_)),
+        },
+        _ => false,
+    }
+}
+
 pub fn grouped_digits(span: &Span) -> Mistake {
     Mistake::new(span, "this comma splits a number in two")
         .help("write numbers without commas: `100000` or `1e5`")
@@ -101,6 +112,8 @@ impl<'a> Lexer<'a> {
         let start = self.at;
         let indent = self.take_while(|c| c == ' ').len();
         let mut tokens: Vec<(Token<'a>, Span)> = Vec::new();
+        // How many parentheses of a call are open. In there, `[` starts a tuple and no class.
+        let mut open = 0;
         loop {
             let blanks = self.take_while(|c| c.is_whitespace() || c == '\0');
             let from = self.at;
@@ -115,7 +128,16 @@ impl<'a> Lexer<'a> {
             }
             let subscripts = blanks.is_empty()
                 && matches!(tokens.last(), Some((Token::Name(_) | Token::Mark("]"), _)));
-            tokens.push((self.token(subscripts)?, from..self.at));
+            tokens.push((self.token(subscripts || open > 0)?, from..self.at));
+            let (before, last) = tokens.split_at(tokens.len().saturating_sub(3));
+            let starts_form = matches!(before.last(), None | Some((Token::Mark("|" | ":"), _)));
+            match last.last() {
+                Some((Token::Mark("("), _)) if open > 0 || (starts_form && starts_call(last)) => {
+                    open += 1
+                }
+                Some((Token::Mark(")"), _)) if open > 0 => open -= 1,
+                _ => {}
+            }
         }
     }
 

@@ -13,7 +13,7 @@ impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Result<Line> {
         let mut line = Line { is_open: self.is_across, ..Line::default() };
         if !self.eat("blank") {
-            self.token(&mut line)?;
+            if self.sees_call() { self.call_form(&mut line) } else { self.token(&mut line) }?;
             while self.eat(",") {
                 if self.sees("repeat") && self.alternative.is_none() {
                     line.is_open = true;
@@ -61,8 +61,17 @@ impl<'a> Parser<'a> {
             Members::Characters(class) => class.contains(' ' as i64) && !field.is_followed(),
             _ => matches!(field.lengths[..], [Length::Between(..)]),
         };
+        // JSON has brackets and quotes where other text has only the ends of lines.
+        let is_shared = (line.len() > 1 || line.is_open) && !self.is_call();
         match &field.lengths[..] {
-            [_, _] if line.len() > 1 || line.is_open || self.alternative.is_some() => refuse(
+            [_, _] if self.is_call() && self.alternative.is_some() => {
+                refuse("is a grid, which a `|` line cannot hold", "give it only one length")
+            }
+            [Length::Between(..), _] if self.is_call() => refuse(
+                "needs an exact number of rows",
+                "give that a name first: `m in 1..100`, then `G[m][1..100] in 0..9`",
+            ),
+            [_, _] if is_shared || self.alternative.is_some() => refuse(
                 "is a grid, so it must stand alone",
                 "give it a line of its own; for words on one line, write `repeat K across: w[1..9] in [a-z]`",
             ),
@@ -73,7 +82,7 @@ impl<'a> Parser<'a> {
             [_, _, _, ..] => {
                 refuse("has more than two lengths", "repeat a grid: `repeat H: A[R][C] in 0..9`")
             }
-            _ if open_ended && !is_last => {
+            _ if open_ended && !is_last && !self.is_call() => {
                 refuse("must come last on its line", "nothing else tells where it ends")
             }
             _ => Ok(()),

@@ -1,6 +1,7 @@
 //! Turns source text into a checked syntax tree, in one pass from top to bottom.
 
 mod bounds;
+mod calls;
 mod domains;
 mod expression;
 mod forms;
@@ -48,11 +49,21 @@ pub fn parse(origin: &str, source: &str) -> Result<Syntax> {
         models: Vec::new(),
         word_orders: HashMap::default(),
         nesting: 0,
+        calls: Vec::new(),
+        changes: None,
     };
     parser.description()?;
+    let calls = parser.resolve_calls()?;
     let mut syntax = parser.syntax;
     bounds::work_out(&mut syntax)?;
-    syntax.ambiguous = syntax.is_ambiguous();
+    match calls {
+        None => syntax.ambiguous = syntax.is_ambiguous(),
+        Some(mut calls) => {
+            (calls.rulers, syntax.ambiguous) = calls::find_rulers(&syntax, &calls)?;
+            syntax.signature = Some(calls::signature(&syntax, &calls, parser.changes)?);
+            syntax.calls = Some(calls);
+        }
+    }
     Ok(syntax)
 }
 
@@ -74,6 +85,10 @@ struct Parser<'a> {
     /// The ranges of each domain of text as they are listed, by where it starts.
     word_orders: HashMap<usize, Vec<(i64, i64)>>,
     nesting: usize,
+    /// That of the function or the class, and then those of the methods.
+    calls: Vec<calls::WrittenCall<'a>>,
+    /// The position of the argument after `changes`, and where it is named there.
+    changes: Option<(usize, Span)>,
 }
 
 /// A name from `as` or `let`, which lasts to the end of its block.
@@ -97,6 +112,10 @@ impl<'a> Parser<'a> {
 
     fn peek(&self) -> &'a Token<'a> {
         &self.tokens()[self.at].0
+    }
+
+    fn ahead(&self) -> [&'a Token<'a>; 3] {
+        [0, 1, 2].map(|more| self.tokens().get(self.at + more).map_or(&Token::End, |next| &next.0))
     }
 
     fn span(&self) -> Span {

@@ -30,6 +30,8 @@ impl<'a> Parser<'a> {
             sparse: false,
             wide: false,
             is_prime: false,
+            is_written: true,
+            shape: None,
             range,
         });
         self.syntax.blocks[block].variables.push(var);
@@ -44,7 +46,7 @@ impl<'a> Parser<'a> {
         self.local(name).is_some() || !self.named(name).is_empty()
     }
 
-    fn named(&self, name: &str) -> Vec<VarId> {
+    pub(super) fn named(&self, name: &str) -> Vec<VarId> {
         (0..self.syntax.variables.len())
             .filter(|&var| self.syntax.variables[var].name == name)
             .collect()
@@ -157,8 +159,10 @@ impl<'a> Parser<'a> {
         if let [character] = spelling[..] {
             return character;
         }
+        let booleans = if self.is_call() { 2 } else { 0 };
         let words = &mut self.syntax.words;
-        let position = words.iter().position(|known| *known == spelling).unwrap_or(words.len());
+        let position = (booleans..words.len()).find(|&known| words[known] == spelling);
+        let position = position.unwrap_or(words.len());
         words.extend((position == words.len()).then_some(spelling));
         FIRST_WORD + position as i64
     }

@@ -14,10 +14,6 @@ impl<'a> Parser<'a> {
         matches!(self.ahead(), [Token::Name("then"), Token::Name(name), _] if self.state_named(name).is_some())
     }
 
-    fn ahead(&self) -> [&'a Token<'a>; 3] {
-        [0, 1, 2].map(|more| self.tokens().get(self.at + more).map_or(&Token::End, |next| &next.0))
-    }
-
     fn state_named(&self, name: &str) -> Option<StateId> {
         self.local(name)?.as_state()
     }

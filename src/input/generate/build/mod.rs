@@ -24,6 +24,7 @@ use script::Script;
 use super::outlook::{Outlook, Place};
 use super::plan::{FieldPlan, Limit, Plan};
 use super::shapes::numbers::Mix;
+use super::shapes::trees;
 use super::temper::Leaning;
 use super::{Aim, Entropy, Lateness, Lens, Scale, Temper};
 use crate::input::case::{Case, Scope};
@@ -136,8 +137,9 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
             retries: failures / 2,
             ..Round::new(TOP, self.scale.values.min(MAX_VALUES), tables::Table::default())
         });
-        if built.is_err() {
-            self.wasted += self.used;
+        match built {
+            Ok(()) => trees::shape_all(self.entropy, &mut self.case, self.scale.is_shaped()),
+            Err(_) => self.wasted += self.used,
         }
         built
     }

@@ -86,7 +86,7 @@ impl<'a> Builder<'a, '_> {
                 }
                 self.step(round.block)?;
                 self.case.retract(field.var);
-                self.used -= 1;
+                self.used -= u64::from(self.syntax.variables[field.var].is_written);
                 self.wasted += u64::from(step % 16 == 0);
                 self.push(field.var, lens.number(lens.set.nth((start + size - step) % size)));
             }
@@ -98,7 +98,7 @@ impl<'a> Builder<'a, '_> {
     fn push(&mut self, var: VarId, number: Number) {
         self.known[var] = Interval::of(&number);
         self.case.push(var, number);
-        self.used += 1;
+        self.used += u64::from(self.syntax.variables[var].is_written);
     }
 
     /// The part of `set` that leaves the rest of the round possible.

@@ -9,3 +9,4 @@ pub mod places;
 pub mod points;
 #[cfg(test)]
 mod tests;
+pub mod trees;
