@@ -49,12 +49,21 @@ pub struct ProblemOptions {
     /// Accept upper case for lower case, and the reverse
     #[arg(long, help_heading = "Comparing")]
     ignore_case: bool,
-    /// Accept the lines, or the tokens, in any order
-    #[arg(long, value_name = "lines|tokens", help_heading = "Comparing")]
+    /// Accept the lines, or the tokens, in any order; from a function, the outer list or every list
+    #[arg(long, value_name = "lines|tokens", num_args = 0..=1, default_missing_value = "lines", help_heading = "Comparing")]
     unordered: Option<Unordered>,
     /// Accept decimals within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = tolerance, help_heading = "Comparing")]
     tolerance: Option<f64>,
+    /// The solution's language, such as cpp17 or pypy3 [default: by its extension]
+    #[arg(long, value_name = "NAME", help_heading = "Building")]
+    language: Option<String>,
+    /// A folder of C or C++ headers, such as AtCoder's library
+    #[arg(short = 'I', value_name = "DIR", value_parser = folder, help_heading = "Building")]
+    include_dirs: Vec<PathBuf>,
+    /// A macro for C and C++
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Building")]
+    defines: Vec<String>,
 }
 
 #[derive(Args, Default)]
@@ -132,6 +141,10 @@ fn tolerance(text: &str) -> Result<f64, String> {
     }
 }
 
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
 fn shard(text: &str) -> Result<Shard, String> {
     let numbers = text
         .split_once('/')
@@ -164,6 +177,9 @@ impl ProblemOptions {
             time_limit: run.time_limit,
             memory_limit: run.memory_limit.map(|megabytes| megabytes * MB),
             fixtures: run.fixtures.clone(),
+            language: self.language.clone(),
+            include_dirs: self.include_dirs.clone(),
+            defines: self.defines.clone(),
             cold: run.cold,
             inspecting: match (run.sanitize, run.no_sanitize) {
                 (true, _) => Inspecting::Always,
@@ -194,6 +210,7 @@ impl ProblemOptions {
             ("--generator", self.generator.as_deref().map(path)),
             ("--validator", self.validator.as_deref().map(path)),
             ("--checker", self.checker.as_deref().map(path)),
+            ("--language", text(self.language.clone())),
             ("--site", text(self.site.clone())),
             ("--compare", text(self.compare.map(|spacing| spacing.to_string()))),
             ("--unordered", text(self.unordered.map(|parts| parts.to_string()))),
@@ -204,10 +221,14 @@ impl ProblemOptions {
         ];
         let conditions =
             self.conditions.iter().map(|conditions| ("--where", Some(conditions.into())));
+        let include_dirs = self.include_dirs.iter().map(|dir| ("-I", Some(path(dir))));
+        let defines = self.defines.iter().map(|define| ("-D", Some(define.into())));
         words.extend(
             options
                 .into_iter()
                 .chain(conditions)
+                .chain(include_dirs)
+                .chain(defines)
                 .filter_map(|(name, value)| Some([name.into(), value?]))
                 .flatten(),
         );

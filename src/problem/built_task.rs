@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::folder::{ProgramFile, testlib_dir};
 use super::roles::{self, CheckerProgram, GeneratorProgram, SolverProgram, ValidatorProgram};
 use super::{Task, derive};
-use crate::engine::compare::{Comparison, Spacing};
+use crate::engine::compare::{Comparison, Returned, Spacing};
 use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
 use crate::engine::{Check, Checks, Inspecting, Setup, Solver, Stage, Validator, parallel};
@@ -87,7 +87,7 @@ impl Task {
             files.validator.iter().filter(|_| needs.validator).collect(),
             files.checker.iter().filter(|_| needs.checker).collect(),
         ];
-        let all = groups.concat();
+        let (all, solvers) = (groups.concat(), groups[0].len() + groups[1].len());
         let derives =
             needs.description && self.description.is_none() && self.overrides.generator.is_none();
         let needs_toolchains = !all.is_empty() || self.overrides.site.is_some();
@@ -97,10 +97,8 @@ impl Task {
                 let traced =
                     || derive::build_traced(toolchains, all[index], self.overrides.cold).ok();
                 let is_source = derives && files.validator.as_ref() == Some(all[index]);
-                is_source
-                    .then(traced)
-                    .flatten()
-                    .map_or_else(|| self.build_one(toolchains, all[index]), Ok)
+                let plain = || self.build_one(toolchains, all[index], index < solvers);
+                is_source.then(traced).flatten().map_or_else(plain, Ok)
             })
         });
         let mut built = built.collect::<Vec<_>>().into_iter();
@@ -140,12 +138,21 @@ impl Task {
         }
     }
 
-    fn build_one(&self, toolchains: &Toolchains, file: &ProgramFile) -> Result<Program> {
+    fn build_one(
+        &self,
+        toolchains: &Toolchains,
+        file: &ProgramFile,
+        solves: bool,
+    ) -> Result<Program> {
+        let signature = self.description.as_ref().and_then(|own| own.signature());
+        let own_dirs = self.overrides.include_dirs.iter().cloned();
         let options = BuildOptions {
             language: file.language.clone(),
-            include_dirs: testlib_dir(&file.path).into_iter().collect(),
+            include_dirs: own_dirs.chain(testlib_dir(&file.path)).collect(),
+            defines: self.overrides.defines.clone(),
+            signature: signature.filter(|_| solves).cloned(),
             cold: self.overrides.cold,
-            ..BuildOptions::default()
+            traces_reads: false,
         };
         toolchains.build(&file.path, &options).map_err(with_testlib_advice)
     }
@@ -159,11 +166,17 @@ impl Task {
         let usual = usual
             .map_or(Ok(Spacing::Auto), str::parse)
             .map_err(|why| anyhow!("the site's `compare`: {why}"))?;
+        let signature = self.description.as_ref().and_then(|own| own.signature());
         Ok(Comparison {
+            json: signature.map(|called| match called.methods.is_empty() {
+                true => Returned::Once,
+                false => Returned::ByEachCall,
+            }),
             spacing: asked.spacing.unwrap_or(usual),
             ignore_case: asked.ignore_case || site.is_some_and(|site| site.ignore_case),
             unordered: asked.unordered,
             tolerance: asked.tolerance,
+            ..Comparison::default()
         })
     }
 }
@@ -254,7 +267,7 @@ impl BuiltTask {
 impl Setup for BuiltTask {
     fn reference(&self, index: usize) -> Option<Box<dyn Solver + '_>> {
         let spare = self.spare_references.iter().filter_map(|(file, built)| {
-            let build = || self.task.build_one(self.toolchains.as_ref()?, file).ok();
+            let build = || self.task.build_one(self.toolchains.as_ref()?, file, true).ok();
             built.get_or_init(build).clone().map(Runnable::Program)
         });
         let reference = self.reference.clone().into_iter().chain(spare).nth(index);

@@ -36,6 +36,10 @@ pub struct Overrides {
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub fixtures: Option<PathBuf>,
+    /// Of the solutions, in place of what their extensions say.
+    pub language: Option<String>,
+    pub include_dirs: Vec<PathBuf>,
+    pub defines: Vec<String>,
     pub cold: bool,
     pub inspecting: crate::engine::Inspecting,
 }
@@ -122,7 +126,10 @@ impl Task {
             |known: &&ProgramFile| known.path.canonicalize().ok() == path.canonicalize().ok();
         let mut known = self.files.references.iter().chain(&self.files.rejected);
         let language = known.find(is_same).and_then(|known| known.language.clone());
-        ProgramFile { path: path.to_owned(), language }
+        ProgramFile {
+            path: path.to_owned(),
+            language: self.overrides.language.clone().or(language),
+        }
     }
 
     pub fn read(&self, bytes: Vec<u8>) -> Result<Input, InputError> {

@@ -128,7 +128,7 @@ fn may_be_one_of_several(answer: &[u8]) -> bool {
         let label_end = if line.starts_with('#') { ' ' } else { ':' };
         let line = line.split_once(label_end).map_or(line, |(_, rest)| rest.trim());
         line.parse::<f64>().is_ok()
-            || ["yes", "no", ""].iter().any(|word| line.eq_ignore_ascii_case(word))
+            || ["yes", "no", "true", "false", ""].iter().any(|word| line.eq_ignore_ascii_case(word))
     };
     !lossy(answer).lines().map(str::trim).all(is_settled)
 }

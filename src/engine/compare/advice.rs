@@ -16,6 +16,7 @@ impl Comparison {
             ignore_case: true,
             unordered: Some(Unordered::Tokens),
             tolerance: Some(widest.max(self.tolerance.unwrap_or(0.0))),
+            ..*self
         };
         if accepts(self) || !accepts(&loosest) {
             return None;

@@ -47,6 +47,10 @@ impl Difference {
         Self { expected: wanted, actual: got, is_layout: false, message }
     }
 
+    pub(super) fn in_value(expected: Range<usize>, actual: Range<usize>, message: String) -> Self {
+        Self { expected, actual, is_layout: false, message }
+    }
+
     /// Points at the tokens after the two gaps, since white space cannot be seen.
     pub(super) fn in_gap(
         spacing: Spacing,

@@ -2,6 +2,7 @@
 
 mod advice;
 mod difference;
+mod json;
 mod layout;
 mod options;
 #[cfg(test)]
@@ -10,12 +11,12 @@ mod tokens;
 mod unordered;
 
 pub use difference::Difference;
-pub use options::{Spacing, Unordered};
+pub use options::{Returned, Scaling, Spacing, Unordered};
 
 use super::display::bom_length;
 
 /// How two outputs are compared.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison {
     /// How much of the white space counts.
     pub spacing: Spacing,
@@ -25,9 +26,28 @@ pub struct Comparison {
     pub unordered: Option<Unordered>,
     /// The absolute or relative error allowed in a decimal. Two integers must still be equal.
     pub tolerance: Option<f64>,
+    /// Which of the two errors that is.
+    pub scaling: Scaling,
+    /// For the answers of a function or a class, which are compared as values.
+    pub json: Option<Returned>,
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        Self::PLAIN
+    }
 }
 
 impl Comparison {
+    const PLAIN: Self = Self {
+        spacing: Spacing::Auto,
+        ignore_case: false,
+        unordered: None,
+        tolerance: None,
+        scaling: Scaling::Either,
+        json: None,
+    };
+
     /// Returns where the outputs disagree, or `None` if they match. A wrong token anywhere comes
     /// before a difference in layout.
     pub fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<Difference> {
@@ -38,9 +58,11 @@ impl Comparison {
         let expected_start = bom_length(expected);
         let actual_start = bom_length(actual).min(expected_start);
         let (expected, actual) = (&expected[expected_start..], &actual[actual_start..]);
-        let difference = self
-            .content_difference(expected, actual)
-            .or_else(|| self.layout_difference(expected, actual))?;
+        let in_values = self.json.and_then(|json| self.json_difference(json, expected, actual));
+        let difference = in_values.unwrap_or_else(|| {
+            self.content_difference(expected, actual)
+                .or_else(|| self.layout_difference(expected, actual))
+        })?;
         Some(difference.shifted(expected_start, actual_start))
     }
 

@@ -22,10 +22,31 @@ pub enum Spacing {
 /// What may come in any order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unordered {
-    /// Whole lines.
+    /// Whole lines; in JSON, the elements of the outer list.
     Lines,
-    /// Tokens, even across lines.
+    /// Tokens, even across lines; in JSON, the elements of every list.
     Tokens,
+}
+
+/// What a tolerance is measured against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scaling {
+    /// The error may be absolute or relative, whichever is less.
+    #[default]
+    Either,
+    /// The error is the difference itself.
+    Absolute,
+    /// The error is the difference, divided by the answer.
+    Relative,
+}
+
+/// What a JSON answer holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Returned {
+    /// One value.
+    Once,
+    /// A list with a value for each call of a method.
+    ByEachCall,
 }
 
 impl fmt::Display for Spacing {

@@ -3,7 +3,7 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use super::Comparison;
+use super::{Comparison, Scaling};
 
 impl Comparison {
     /// The first expected and actual token that disagree.
@@ -30,7 +30,27 @@ impl Comparison {
     fn accepts_token(&self, wanted: &[u8], got: &[u8]) -> bool {
         wanted == got
             || (self.ignore_case && wanted.eq_ignore_ascii_case(got))
-            || self.tolerance.is_some_and(|tolerance| is_close(wanted, got, tolerance))
+            || self.tolerance.is_some_and(|tolerance| self.is_close(wanted, got, tolerance))
+    }
+
+    fn is_close(&self, wanted: &[u8], got: &[u8], tolerance: f64) -> bool {
+        if is_integer(wanted) && is_integer(got) {
+            // C++ streams print a floating-point negative zero as `-0`.
+            return matches!((wanted, got), (b"0", b"-0") | (b"-0", b"0"));
+        }
+        let numbers = finite_number(wanted).zip(finite_number(got));
+        numbers.is_some_and(|(wanted, got)| self.is_within(wanted, got, tolerance))
+    }
+
+    pub(super) fn is_within(&self, wanted: f64, got: f64, tolerance: f64) -> bool {
+        /// Keeps an error of exactly the tolerance from being rejected over binary rounding.
+        const ROUNDING: f64 = 1e-15;
+        let scale = match self.scaling {
+            Scaling::Either => wanted.abs().max(1.0),
+            Scaling::Absolute => 1.0,
+            Scaling::Relative => wanted.abs(),
+        };
+        (got - wanted).abs() <= tolerance * scale + ROUNDING * scale.max(wanted.abs())
     }
 }
 
@@ -64,21 +84,7 @@ pub fn next_token(text: &[u8], from: usize) -> Range<usize> {
     start..start + rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len())
 }
 
-fn is_close(wanted: &[u8], got: &[u8], tolerance: f64) -> bool {
-    /// Keeps an error of exactly the tolerance from being rejected over binary rounding.
-    const ROUNDING: f64 = 1e-15;
-
-    if is_integer(wanted) && is_integer(got) {
-        // C++ streams print a floating-point negative zero as `-0`.
-        return matches!((wanted, got), (b"0", b"-0") | (b"-0", b"0"));
-    }
-    let (Some(wanted), Some(got)) = (finite_number(wanted), finite_number(got)) else {
-        return false;
-    };
-    (got - wanted).abs() <= (tolerance + ROUNDING) * wanted.abs().max(1.0)
-}
-
-fn is_integer(token: &[u8]) -> bool {
+pub fn is_integer(token: &[u8]) -> bool {
     token.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'))
 }
 
