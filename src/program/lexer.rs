@@ -4,16 +4,23 @@ use std::path::Path;
 
 /// How a language writes comments: the marks that open and close each kind.
 #[derive(Clone, Copy, Debug)]
-pub struct Comments(&'static [(&'static str, &'static str)]);
+pub struct Comments {
+    marks: &'static [(&'static str, &'static str)],
+    /// Regular expressions between slashes are left out like comments.
+    regexes: bool,
+}
 
 impl Comments {
-    pub const SLASHES: Self = Self(&[("//", "\n"), ("/*", "*/")]);
-    const HASHES: Self = Self(&[("#", "\n")]);
+    pub const SLASHES: Self = Self { marks: &[("//", "\n"), ("/*", "*/")], regexes: false };
+    const JAVASCRIPT: Self = Self { regexes: true, ..Self::SLASHES };
+    const HASHES: Self = Self { marks: &[("#", "\n")], regexes: false };
 
     pub fn of_file(name: &str) -> Self {
-        let extension = Path::new(name).extension().unwrap_or_default();
-        let uses_hashes = ["py", "rb", "sh", "pl", "jl", "r"].iter().any(|&own| extension == own);
-        if uses_hashes { Self::HASHES } else { Self::SLASHES }
+        match Path::new(name).extension().and_then(|extension| extension.to_str()) {
+            Some("py" | "rb" | "sh" | "pl" | "jl" | "r") => Self::HASHES,
+            Some("js" | "cjs" | "mjs") => Self::JAVASCRIPT,
+            _ => Self::SLASHES,
+        }
     }
 }
 
@@ -35,7 +42,8 @@ pub fn pieces(mut source: &str, comments: Comments) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let mut line = 1;
     while !source.is_empty() {
-        let length = if let Some(length) = comment_length(source, comments) {
+        let regex = || regex_length(source, &pieces).filter(|_| comments.regexes);
+        let length = if let Some(length) = comment_length(source, comments).or_else(regex) {
             length
         } else if let Some((text, length)) = quotation(source) {
             pieces.push(Piece { text, quoted: true, line });
@@ -53,11 +61,43 @@ pub fn pieces(mut source: &str, comments: Comments) -> Vec<Piece<'_>> {
 
 /// The names, keywords and numbers in some code.
 pub fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).filter(|w| !w.is_empty())
+    code.split(|c| !is_part_of_word(c)).filter(|word| !word.is_empty())
+}
+
+pub fn is_part_of_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// A `/` starts a regular expression where no value comes before it to be divided.
+fn regex_length(source: &str, before: &[Piece]) -> Option<usize> {
+    let mut rest = source.strip_prefix('/')?.chars();
+    let last = before.iter().rev().find(|piece| piece.quoted || !piece.text.trim().is_empty());
+    let code = last.filter(|piece| !piece.quoted)?.text.trim_end();
+    if !code.ends_with(['(', ',', '=', ':', '[', '!', '&', '|', '?']) && !code.ends_with("return") {
+        return None;
+    }
+    let mut in_class = false;
+    loop {
+        match rest.next()? {
+            '\\' => drop(rest.next()),
+            '\n' => return None,
+            mark @ ('[' | ']') => in_class = mark == '[',
+            '/' if !in_class => return Some(source.len() - rest.as_str().len()),
+            _ => {}
+        }
+    }
+}
+
+/// Whether the `'` at the start of `after` parts the digits of a number, as in `1'000`.
+fn parts_digits(before: &str, after: &str) -> bool {
+    let word = before.chars().rev().take_while(|&c| is_part_of_word(c) || c == '\'');
+    let digits = after.strip_prefix('\'').unwrap_or_default();
+    digits.starts_with(|c: char| c.is_ascii_hexdigit())
+        && word.last().is_some_and(|first| first.is_ascii_digit())
 }
 
 fn comment_length(source: &str, comments: Comments) -> Option<usize> {
-    let (open, close) = comments.0.iter().find(|(open, _)| source.starts_with(open))?;
+    let (open, close) = comments.marks.iter().find(|(open, _)| source.starts_with(open))?;
     let inside = source[open.len()..].find(close);
     Some(inside.map_or(source.len(), |inside| open.len() + inside + close.len()))
 }
@@ -81,8 +121,11 @@ fn quotation(source: &str) -> Option<(&str, usize)> {
 
 fn code_length(source: &str, comments: Comments) -> usize {
     let ends_code = |&at: &usize| {
-        let mut marks = comments.0.iter().map(|c| c.0).chain(QUOTES.map(|quote| quote.0));
-        source[..at].ends_with('\n') || marks.any(|mark| source[at..].starts_with(mark))
+        let (before, after) = source.split_at(at);
+        let mut marks = comments.marks.iter().map(|c| c.0).chain(QUOTES.map(|quote| quote.0));
+        before.ends_with('\n')
+            || (comments.regexes && after.starts_with('/'))
+            || (marks.any(|mark| after.starts_with(mark)) && !parts_digits(before, after))
     };
     source.char_indices().skip(1).map(|(at, _)| at).find(ends_code).unwrap_or(source.len())
 }
@@ -101,5 +144,7 @@ mod tests {
         let rust = "/* \"a\"\n */ fn f(x: &'a str) {\n g(\"b\\\"//\"); } // \"c\"";
         assert_eq!(quoted(rust, "a.rs"), [(3, "b\\\"//")]);
         assert_eq!(quoted("a // 2, '#' # 'b'\n'''\n'''", "a.py"), [(1, "#"), (2, "\n")]);
+        assert_eq!(quoted("f(1'000'007, '}', u8'a')", "a.cpp"), [(1, "}"), (1, "a")]);
+        assert_eq!(quoted("s.split(/['/]/, a / 2, 'b', c / 3)", "a.js"), [(1, "b")]);
     }
 }

@@ -5,34 +5,30 @@ use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::cache::{Cache, Key};
-use super::{Recipe, tool};
+use super::cache::Key;
+use super::{Recipe, listed};
 use crate::program::words::Placeholders;
-use crate::program::{Ending, ensure_not_cancelled};
 
-/// The file of a cache entry that holds the compiler's list of headers.
-const RULE: &str = "rule";
-
-/// The flags that find local headers.
-pub fn include_flags(recipe: &Recipe) -> Result<Vec<OsString>> {
+/// The flags that find local headers, and those that define the user's macros.
+pub fn flags(recipe: &Recipe) -> Result<Vec<OsString>> {
     let mut flags = vec!["-iquote".into(), recipe.folder()?.into()];
     for include in &recipe.options.include_dirs {
         flags.extend(["-I".into(), path::absolute(include)?.into()]);
     }
+    flags.extend(recipe.options.defines.iter().map(|define| format!("-D{define}").into()));
     Ok(flags)
 }
 
-/// Adds to `key` what the headers hold. Reading the `#include` lines is enough, unless one of them
-/// names its header through a macro.
-pub fn add_to(key: &mut Key, recipe: &Recipe, values: &Placeholders, cache: &Cache) -> Result<()> {
+/// Adds to `key` the macros, and what the headers hold. Reading the `#include` lines is enough,
+/// unless one of them names its header through a macro.
+pub fn add_to(key: &mut Key, recipe: &Recipe, values: &Placeholders) -> Result<()> {
+    key.add_all(&recipe.options.defines);
     let all_named = add_named(key, &recipe.text, &recipe.folder()?, &search_path(recipe));
     let forced = recipe.language.flags.0.iter().any(|flag| flag.starts_with("-include"));
-    if (forced || !all_named) && add_listed(key, recipe, values, cache).is_err() {
-        ensure_not_cancelled()?;
-        // Nothing is known of the headers, so no build is reused.
-        key.add(rand::random::<u128>().to_le_bytes());
+    if forced || !all_named {
+        listed::add_to(key, recipe, values)?;
     }
     Ok(())
 }
@@ -85,34 +81,4 @@ fn add_named(key: &mut Key, text: &str, folder: &Path, search: &[PathBuf]) -> bo
         }
     }
     all_named
-}
-
-/// Adds the headers that the compiler lists. A kept list may be out of date, so the next one is
-/// looked up by what those headers hold now, until one names nothing new.
-fn add_listed(key: &mut Key, recipe: &Recipe, values: &Placeholders, cache: &Cache) -> Result<()> {
-    let command = recipe.language.list_headers.expand(values);
-    ensure!(!command.is_empty(), "the language cannot list headers");
-    let mut seen = BTreeSet::new();
-    loop {
-        let entry = cache.entry(key.clone().add_all(&command), |folder| {
-            recipe.write_source(folder)?;
-            let outcome = tool::run(command.clone(), folder, &recipe.language.env)?;
-            ensure!(outcome.ending == Ending::Success, "a header is missing");
-            Ok(fs::write(folder.join(RULE), outcome.stdout)?)
-        })?;
-        let mut listed = prerequisites(&fs::read_to_string(entry.folder.join(RULE))?);
-        listed.retain(|path| path.is_absolute() && seen.insert(path.clone()));
-        if listed.is_empty() {
-            return Ok(());
-        }
-        for path in listed {
-            key.add_all([&path]).add(fs::read(&path).unwrap_or_else(|_| b"missing".into()));
-        }
-    }
-}
-
-/// The words of a rule for `make`, without its escapes.
-fn prerequisites(rule: &str) -> Vec<PathBuf> {
-    let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    rule.split_ascii_whitespace().map(|word| word.replace('\0', " ").into()).collect()
 }

@@ -24,6 +24,23 @@ pub const OVERFLOW_SOURCE: &str = include_str!("../shims/Overflow.java");
 /// The constructor of `Thread` that takes a stack size.
 const SIZED_THREAD: &str = "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/lang/String;J";
 
+/// The package of a function's driver, which a warm process loads only once.
+const DRIVER_PACKAGE: &str = "banrye.";
+
+/// The classes of a build that have a role, by their full names.
+#[derive(Clone)]
+pub struct Classes {
+    pub main: String,
+    /// The one that is initialized before any other of the user's.
+    pub replayed: String,
+}
+
+/// The file's own name without its extension, if `javac` is sure to take it.
+pub fn plain_stem(source: &Path) -> Option<String> {
+    let stem = source.file_stem()?.to_str()?;
+    stem.chars().all(lexer::is_part_of_word).then(|| stem.to_owned())
+}
+
 /// The name of the public top-level type, after which `javac` demands that the file be named.
 pub fn public_type(source: &str) -> Option<String> {
     let outline = top_level(source);
@@ -69,8 +86,13 @@ pub fn check_overflows(build: &Path, file: &str) -> Result<()> {
     Ok(())
 }
 
-/// Finds the main class of a build, and writes the classes that the shim loads.
-pub fn finish(build: &Path, file: &str, neighbours: &[&Path]) -> Result<()> {
+/// Finds the main class of a build, unless it is `known`, and writes the classes that the shim loads.
+pub fn finish(
+    build: &Path,
+    file: &str,
+    neighbours: &[&Path],
+    known: Option<Classes>,
+) -> Result<()> {
     let folder = build.join(CLASSES);
     let mut classes = Vec::new();
     for path in files_below(&folder).unwrap_or_default() {
@@ -79,6 +101,34 @@ pub fn finish(build: &Path, file: &str, neighbours: &[&Path]) -> Result<()> {
         let class = ClassFile::parse(fs::read(&path)?);
         classes.push((class.with_context(|| format!("cannot read the class {name}"))?, name));
     }
+    if known.is_some() {
+        classes.retain(|(_, name)| !name.starts_with(DRIVER_PACKAGE));
+    }
+    let Classes { main, replayed } = known.map_or_else(|| roles(&classes, file, neighbours), Ok)?;
+    fs::write(build.join(MAIN_CLASS), &main)?;
+
+    // One class is initialized just before it is called, so that can be replayed. Any other is
+    // initialized on first use, which only a new class loader repeats. And compiled frames are
+    // smaller than a cold run's, so reused code would fit in a thread's stack that is too small.
+    let reusable = classes.iter().all(|(class, name)| {
+        let replayable = *name == replayed && !class.is_interface();
+        (replayable || !class.has_initializer()) && !class.mentions(SIZED_THREAD)
+    });
+    if reusable {
+        fs::write(build.join(REUSABLE), "")?;
+    }
+    fs::create_dir(build.join(WARM_CLASSES))?;
+    for (mut class, name) in classes {
+        if reusable && name == replayed {
+            class.make_initializer_replayable();
+        }
+        let bytes = class.redirected().with_context(|| format!("the class {name} is too large"))?;
+        fs::write(build.join(WARM_CLASSES).join(name), bytes)?;
+    }
+    Ok(())
+}
+
+fn roles(classes: &[(ClassFile, String)], file: &str, neighbours: &[&Path]) -> Result<Classes> {
     let rank = |(class, name): &&(ClassFile, String)| {
         let simple = name.rsplit('.').next();
         let is_neighbour = neighbours.iter().any(|path| path.file_stem() == simple.map(OsStr::new));
@@ -90,28 +140,8 @@ pub fn finish(build: &Path, file: &str, neighbours: &[&Path]) -> Result<()> {
         )
     };
     let main = classes.iter().filter(|(class, _)| class.has_main()).min_by_key(rank);
-    let main = main.context("no class has a `main` method")?.1.clone();
-    fs::write(build.join(MAIN_CLASS), &main)?;
-
-    // The main class is initialized just before `main`, so that can be replayed. Any other is
-    // initialized on first use, which only a new class loader repeats. And compiled frames are
-    // smaller than a cold run's, so reused code would fit in a thread's stack that is too small.
-    let reusable = classes.iter().all(|(class, name)| {
-        let replayable = *name == main && !class.is_interface();
-        (replayable || !class.has_initializer()) && !class.mentions(SIZED_THREAD)
-    });
-    if reusable {
-        fs::write(build.join(REUSABLE), "")?;
-    }
-    fs::create_dir(build.join(WARM_CLASSES))?;
-    for (mut class, name) in classes {
-        if reusable && name == main {
-            class.make_initializer_replayable();
-        }
-        let bytes = class.redirected().with_context(|| format!("the class {name} is too large"))?;
-        fs::write(build.join(WARM_CLASSES).join(name), bytes)?;
-    }
-    Ok(())
+    let (_, main) = main.context("no class has a `main` method")?;
+    Ok(Classes { main: main.clone(), replayed: main.clone() })
 }
 
 #[cfg(test)]

@@ -2,8 +2,11 @@
 
 mod cache;
 mod class_file;
+mod compilation;
+mod driver;
 mod headers;
 mod java;
+mod listed;
 mod neighbours;
 mod notices;
 mod precompiled;
@@ -116,6 +119,7 @@ impl Toolchains {
                 self.config.extensions().join(", ")
             );
             let recipe = Recipe::executable(source, options, &self.cache);
+            driver::ensure_language(&recipe)?;
             let build = Build::executable(&recipe)?;
             return Ok(Program::new(recipe, build));
         };

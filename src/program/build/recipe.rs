@@ -5,27 +5,18 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, thread};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
 use super::cache::{Cache, Entry, Key};
+use super::compilation::{Compilation, PLAIN_LINK, WARNINGS};
+use super::driver::{self, Driver};
 use super::neighbours::Neighbours;
 use super::notices::{self, Fallbacks};
-use super::{BuildOptions, headers, java, precompiled, shim, source, tool};
-use crate::engine::display::printable;
+use super::{BuildOptions, headers, java, shim, source, tool};
 use crate::program::language::{Language, Mode, Shim};
 use crate::program::lexer::{self, Comments, Piece};
 use crate::program::process::sys;
 use crate::program::words::{Placeholders, Words};
-use crate::program::{Ending, Outcome};
-
-/// How many lines of a compiler's complaint are shown. The first error is the one that matters.
-const ERROR_LINES: usize = 40;
-
-/// A file that exists in a build that was linked without its `link` flags and its shim.
-const PLAIN_LINK: &str = "plain-link";
-
-/// A file with what the compiler said of a checked build.
-const WARNINGS: &str = "warnings";
 
 /// What uninitialised memory holds in a checked build.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +38,7 @@ pub struct Recipe {
     pub saved: Vec<u8>,
     /// `None` for the build that a judge would make.
     fill: Option<Fill>,
-    cache: Arc<Cache>,
+    pub(super) cache: Arc<Cache>,
 }
 
 /// A finished build.
@@ -84,8 +75,11 @@ impl Recipe {
         cache: &Arc<Cache>,
     ) -> Self {
         let text = source::decode(&saved);
-        let public_type = (language.shim == Some(Shim::Java)).then(|| java::public_type(&text));
-        let file = public_type.flatten().map_or(language.file.clone(), |name| name + ".java");
+        let class = (language.shim == Some(Shim::Java)).then(|| {
+            let own_name = || options.signature.as_ref().and(java::plain_stem(source));
+            java::public_type(&text).or_else(own_name)
+        });
+        let file = class.flatten().map_or(language.file.clone(), |name| name + ".java");
         let options = options.clone();
         let (source, language, cache) = (source.to_owned(), language.clone(), cache.clone());
         Self { source, language, options, text, file, saved, fill: None, cache }
@@ -161,6 +155,7 @@ impl Recipe {
 
     pub fn build(&self) -> Result<Build> {
         let language = &self.language;
+        driver::ensure_language(self)?;
 
         let mut values = Placeholders::default();
         let mut compiler = PathBuf::new();
@@ -199,20 +194,30 @@ impl Recipe {
         if sanitize {
             key.add_all(self.fill_flags()).add(java::OVERFLOW_SOURCE);
         }
-        key.add_tool(&compiler);
+        key.add_tool(&compiler).add(&self.saved);
         // Paths stay out of the key, so that a folder that is moved is not built again.
-        key.add(&self.saved)
-            .add_all(language.compile.expand(&values))
-            .add(format!("{:?}", language.env));
+        key.add_all(language.compile.expand(&values)).add(format!("{:?}", language.env));
         if language.compile.0.iter().any(|word| word == "{includes}") {
-            values.set_all("includes", headers::include_flags(self)?);
-            headers::add_to(&mut key, self, &values, &self.cache)?;
+            values.set_all("includes", headers::flags(self)?);
+            headers::add_to(&mut key, self, &values)?;
         }
         let neighbours = Neighbours::find(self)?;
         neighbours.add_to(&mut key);
+        let signature = self.options.signature.as_ref();
+        let driver = signature.map(|own| Driver::new(self, own, &compiler, &neighbours));
+        let driver = driver.transpose()?;
+        if let Some(driver) = &driver {
+            driver.files.add_to(&mut key);
+        }
 
+        let compilation = Compilation { recipe: self, compiler: &compiler, neighbours, driver };
         let compile = |shim: Option<&shim::ReadyShim>| {
-            self.compile(&key, &compiler, &values, &neighbours, shim)
+            let link = shim.map_or(&[][..], |shim| &shim.link);
+            self.cache.entry(key.clone().add_all(link), |folder| {
+                let mut values = values.clone();
+                values.extend("link", link);
+                compilation.run(folder, values)
+            })
         };
         let (entry, shim) = match self.shim() {
             // Linked even for cold runs, so that they and warm runs share one build.
@@ -227,10 +232,10 @@ impl Recipe {
             })?,
             _ => (compile(None)?, None),
         };
-        self.assemble(values, entry, shim, &neighbours)
+        self.assemble(values, entry, shim, &compilation)
     }
 
-    fn fill_flags(&self) -> Vec<OsString> {
+    pub(super) fn fill_flags(&self) -> Vec<OsString> {
         let mut values = Placeholders::default();
         values.set("fill", if self.fill == Some(Fill::Zero) { "zero" } else { "pattern" });
         self.language.fill.expand(&values)
@@ -247,107 +252,12 @@ impl Recipe {
         Ok(fs::write(folder.join(&self.file), source::for_compiler(&self.saved, &self.text))?)
     }
 
-    fn compile(
-        &self,
-        key: &Key,
-        compiler: &Path,
-        values: &Placeholders,
-        neighbours: &Neighbours,
-        shim: Option<&shim::ReadyShim>,
-    ) -> Result<Entry> {
-        let link = shim.map_or(&[][..], |shim| &shim.link);
-        self.cache.entry(key.clone().add_all(link), |folder| {
-            self.write_source(folder)?;
-            neighbours.copy_into(folder, self, compiler)?;
-            if self.language.shim == Some(Shim::Node) {
-                // Or else a package.json above the cache would decide what kind of module it is.
-                fs::write(folder.join("package.json"), "{}")?;
-            }
-            if self.language.compile.is_empty() {
-                return Ok(());
-            }
-            let mut values = values.clone();
-            values.set("build", folder);
-            values.extend("link", link);
-            let header = if self.is_sanitized() {
-                None
-            } else {
-                precompiled::header_for(&self.text, &self.language, &values, compiler, &self.cache)?
-            };
-            if let Some(header) = &header {
-                values.extend("includes", [Path::new("-I"), &header.folder]);
-            }
-            let attempt = |values: &Placeholders| {
-                tool::run(self.language.compile.expand(values), folder, &self.language.env)
-            };
-            let is_java = self.language.shim == Some(Shim::Java);
-            let mut outcome = match self.fill {
-                None => attempt(&values)?,
-                Some(_) if is_java => {
-                    values.extend("file", [java::add_overflow_source(folder)?]);
-                    attempt(&values)?
-                }
-                Some(_) => {
-                    let mut filled = values.clone();
-                    filled.extend("sanitize", self.fill_flags());
-                    // GCC can fill variables only from version 12 on.
-                    let outcome = attempt(&filled)?;
-                    if outcome.ending == Ending::Success { outcome } else { attempt(&values)? }
-                }
-            };
-            // There may be no static libraries here, or the program may clash with the shim.
-            if outcome.ending != Ending::Success && blames_linker(&outcome) {
-                values.set_all("link", None::<&str>);
-                fs::write(folder.join(PLAIN_LINK), "")?;
-                outcome = attempt(&values)?;
-            }
-            // Only now, so that a neighbour takes the place of no standard class without need.
-            if outcome.ending != Ending::Success && is_java && !neighbours.paths().is_empty() {
-                values.extend("file", neighbours.paths());
-                outcome = attempt(&values)?;
-            }
-            if outcome.ending != Ending::Success {
-                bail!(
-                    "{} does not compile:\n{}",
-                    self.source.display(),
-                    self.complaint(&outcome, folder)
-                );
-            }
-            if self.is_sanitized() {
-                fs::write(folder.join(WARNINGS), &outcome.stdout)?;
-            }
-            if is_java && self.is_sanitized() {
-                java::check_overflows(folder, &self.file)?;
-            }
-            if is_java {
-                java::finish(folder, &self.file, &neighbours.paths())
-                    .with_context(|| format!("cannot run {}", self.source.display()))?;
-            }
-            Ok(())
-        })
-    }
-
-    /// The start of what the compiler said, in terms of the user's own file.
-    fn complaint(&self, outcome: &Outcome, folder: &Path) -> String {
-        if outcome.stdout.is_empty() {
-            return format!("the compiler ended with {}", outcome.ending);
-        }
-        let said = String::from_utf8_lossy(&outcome.stdout)
-            .replace(&format!("{}/", folder.display()), "")
-            .replace(&self.file, &self.source.to_string_lossy());
-        let mut lines: Vec<_> = said.trim_end().lines().take(ERROR_LINES + 1).collect();
-        if let Some(more) = lines.get_mut(ERROR_LINES) {
-            *more = "...";
-        }
-        printable(lines.join("\n").as_bytes())
-    }
-
     fn assemble(
         &self,
         mut cold: Placeholders,
         entry: Entry,
         shim: Option<shim::ReadyShim>,
-        neighbours: &Neighbours,
+        compilation: &Compilation,
     ) -> Result<Build> {
         let folder = &entry.folder;
         let mut ladder = self.language.warm.clone();
@@ -358,6 +268,11 @@ impl Recipe {
         }
         cold.set("build", folder);
         cold.set_all("shim", None::<&str>);
+        let mut copies = vec![(folder.join(&self.file), self.source.clone())];
+        if let Some(started) = compilation.driver.as_ref().and_then(|own| own.files.started) {
+            cold.set("file", started);
+            copies.push((folder.join(started), self.source.clone()));
+        }
         let mut warm = cold.clone();
         warm.set_all("shim", shim.iter().flat_map(|shim| &shim.start));
         if self.language.shim == Some(Shim::Java) {
@@ -365,9 +280,11 @@ impl Recipe {
             cold.set_all("main", ["-cp".into(), folder.join(java::CLASSES).into(), main.clone()]);
             warm.set_all("main", [folder.join(java::WARM_CLASSES).into(), main]);
             ladder.retain(|&mode| mode != Mode::Reuse || folder.join(java::REUSABLE).exists());
+            if let (Some(shim), Some(_)) = (&shim, &compilation.driver) {
+                warm.set_all("shim", shim.java_start_with(&folder.join(java::CLASSES))?);
+            }
         }
-        let mut copies = vec![(folder.join(&self.file), self.source.clone())];
-        for path in neighbours.paths() {
+        for path in compilation.neighbours.paths() {
             copies.push((folder.join(path), self.source.with_file_name(path)));
         }
         let warnings = fs::read(folder.join(WARNINGS)).unwrap_or_default();
@@ -376,11 +293,4 @@ impl Recipe {
         let notices = notices::of_build(self, fallbacks);
         Ok(Build { cold, warm, ladder, copies, notices, warnings, entries })
     }
-}
-
-fn blames_linker(outcome: &Outcome) -> bool {
-    let said = String::from_utf8_lossy(&outcome.stdout);
-    ["ld returned", "linker command failed", "linking with", "specify -static"]
-        .iter()
-        .any(|sign| said.contains(sign))
 }

@@ -24,14 +24,47 @@ pub struct ReadyShim {
     pub entry: Entry,
 }
 
+impl ReadyShim {
+    /// Java's `start`, with more classes that all jobs share.
+    pub fn java_start_with(&self, shared: &Path) -> Result<Vec<OsString>> {
+        Ok(java_start(std::env::join_paths([&self.entry.folder, shared])?))
+    }
+}
+
+fn java_start(class_path: OsString) -> Vec<OsString> {
+    vec!["-cp".into(), class_path, SHIM_CLASS.into()]
+}
+
 /// The flag that makes a C or C++ program call into the object that [`tracer`] builds.
 pub const TRACE_FLAG: &str = "-fsanitize-coverage=trace-pc,trace-cmp";
 
 const C_FLAGS: &[&str] = &["-xc", "-c", "-O2", "-fPIE", "-fno-stack-protector", "-o", OBJECT];
+const JAVA_FLAGS: &[&str] = &["-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-d", "."];
 
 /// The object that traces a checked build, unless `compiler` cannot build it.
 pub fn tracer(compiler: &Path, cache: &Cache) -> Result<Option<(PathBuf, Entry)>> {
-    compile(&[("trace.c", include_str!("../shims/trace.c"))], compiler, (C_FLAGS, OBJECT), cache)
+    object(&[("trace.c", include_str!("../shims/trace.c"))], compiler, cache)
+}
+
+/// The object of some C sources, the main one first.
+pub fn object(
+    sources: &[(&str, &str)],
+    compiler: &Path,
+    cache: &Cache,
+) -> Result<Option<(PathBuf, Entry)>> {
+    compile(sources, compiler, (C_FLAGS, OBJECT), cache)
+}
+
+/// The class file `product` and the others of some Java sources.
+pub fn classes(
+    sources: &[(&str, &str)],
+    product: &str,
+    javac: &Path,
+    cache: &Cache,
+) -> Result<Option<(PathBuf, Entry)>> {
+    let flags: Vec<_> =
+        JAVA_FLAGS.iter().copied().chain(sources[1..].iter().map(|s| s.0)).collect();
+    compile(sources, javac, (&flags, product), cache)
 }
 
 /// The file `product`, which `tool` makes of the first source. It may be that source itself.
@@ -94,9 +127,7 @@ impl Shim {
         };
         let (flags, product): (&[&str], _) = match self {
             Self::C | Self::Rust => (C_FLAGS, OBJECT),
-            Self::Java => {
-                (&["-J-XX:TieredStopAtLevel=1", "-XDstringConcat=inline", "-d", "."], JAVA_CLASS)
-            }
+            Self::Java => (JAVA_FLAGS, JAVA_CLASS),
             Self::Python | Self::Node => (&[], file),
         };
         let Some((product, entry)) = compile(self.sources(), &tool, (flags, product), cache)?
@@ -110,9 +141,7 @@ impl Shim {
                 flag.push(product);
                 (vec![flag, "-Clink-arg=-lc".into()], vec![])
             }
-            Self::Java => {
-                (vec![], vec!["-cp".into(), entry.folder.clone().into(), SHIM_CLASS.into()])
-            }
+            Self::Java => (vec![], java_start(entry.folder.clone().into())),
             Self::Python | Self::Node => (vec![], vec![product.into()]),
         };
         Ok(Some(ReadyShim { link, start, entry }))

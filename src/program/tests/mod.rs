@@ -1,6 +1,7 @@
 //! Tests that build and run real programs.
 
 mod building;
+mod calls;
 mod ceilings;
 mod diagnoses;
 mod languages;
