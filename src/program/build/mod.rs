@@ -12,6 +12,7 @@ mod notices;
 mod precompiled;
 mod reads;
 mod recipe;
+mod rust;
 mod shim;
 mod source;
 mod tool;

@@ -12,7 +12,7 @@ use super::compilation::{Compilation, PLAIN_LINK, WARNINGS};
 use super::driver::{self, Driver};
 use super::neighbours::Neighbours;
 use super::notices::{self, Fallbacks};
-use super::{BuildOptions, headers, java, shim, source, tool};
+use super::{BuildOptions, headers, java, rust, shim, source, tool};
 use crate::program::language::{Language, Mode, Shim};
 use crate::program::lexer::{self, Comments, Piece};
 use crate::program::process::sys;
@@ -195,6 +195,10 @@ impl Recipe {
             key.add_all(self.fill_flags()).add(java::OVERFLOW_SOURCE);
         }
         key.add_tool(&compiler).add(&self.saved);
+        let _dependencies = match language.shim {
+            Some(Shim::Rust) => rust::add_crate(self, &compiler, &mut values, &mut key)?,
+            _ => None,
+        };
         // Paths stay out of the key, so that a folder that is moved is not built again.
         key.add_all(language.compile.expand(&values)).add(format!("{:?}", language.env));
         if language.compile.0.iter().any(|word| word == "{includes}") {
