@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::engine::Inspecting;
 use crate::engine::compare::{Spacing, Unordered};
 use crate::engine::search::{Settings, Shard};
+use crate::problem::folder::NamedFiles;
 use crate::problem::{Overrides, Task};
 use crate::program::MB;
 
@@ -29,6 +30,12 @@ pub struct ProblemOptions {
     /// A program for several right answers, run as `checker INPUT OUTPUT ANSWER`; it exits with 0 to accept
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     checker: Option<PathBuf>,
+    /// A program that talks with the solution, run as `interactor INPUT OUTPUT`; it exits with 0 to accept
+    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    interactor: Option<PathBuf>,
+    /// The files that the programs read and write, in place of the standard streams
+    #[arg(long = "files", num_args = 2, value_names = ["IN", "OUT"], value_parser = file_name, action = clap::ArgAction::Set, help_heading = "Problem")]
+    named_files: Vec<String>,
     /// Believe the reference even where it seems to overflow, crash or give up
     #[arg(long, help_heading = "Problem")]
     trust_reference: bool,
@@ -141,6 +148,13 @@ fn tolerance(text: &str) -> Result<f64, String> {
     }
 }
 
+fn file_name(text: &str) -> Result<String, &'static str> {
+    let is_plain = Path::new(text).file_name().is_some_and(|name| name == text);
+    is_plain
+        .then(|| text.to_owned())
+        .ok_or("expected a file's name with no folder, such as milk.in")
+}
+
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
@@ -162,7 +176,14 @@ pub fn seed_or_random(seed: Option<u64>) -> u64 {
 
 impl ProblemOptions {
     pub fn open(&self, run: &RunOptions) -> Result<Task> {
+        let named_files = match &self.named_files[..] {
+            [input, output] if input == output => bail!("--files needs two different names"),
+            [input, output] => Some(NamedFiles { input: input.clone(), output: output.clone() }),
+            _ => None,
+        };
         let overrides = Overrides {
+            named_files,
+            interactor: self.interactor.clone(),
             reference: self.against.clone(),
             generator: self.generator.clone(),
             validator: self.validator.clone(),
@@ -210,6 +231,7 @@ impl ProblemOptions {
             ("--generator", self.generator.as_deref().map(path)),
             ("--validator", self.validator.as_deref().map(path)),
             ("--checker", self.checker.as_deref().map(path)),
+            ("--interactor", self.interactor.as_deref().map(path)),
             ("--language", text(self.language.clone())),
             ("--site", text(self.site.clone())),
             ("--compare", text(self.compare.map(|spacing| spacing.to_string()))),
@@ -232,6 +254,10 @@ impl ProblemOptions {
                 .filter_map(|(name, value)| Some([name.into(), value?]))
                 .flatten(),
         );
+        if !self.named_files.is_empty() {
+            words.push("--files".into());
+            words.extend(self.named_files.iter().map(OsString::from));
+        }
         let switches = [
             ("--ignore-case", self.ignore_case),
             ("--trust-reference", self.trust_reference),

@@ -79,7 +79,6 @@ pub fn excerpt(bytes: &[u8], mark: Option<Range<usize>>) -> String {
 }
 
 /// Returns `text` as one printable line of at most `columns` columns, or a lone ellipsis.
-#[cfg(feature = "cli")]
 pub fn clipped(text: &str, columns: usize) -> String {
     let whole = head(text.as_bytes(), columns);
     if whole.width() <= columns { whole } else { head(text.as_bytes(), columns.saturating_sub(1)) }

@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
         }
         let answer = match terms.ask {
             Ask::Known(answer) => answer.clone(),
-            _ if self.check.is_none() || self.reference.is_none() => {
+            _ if self.check.is_none() || !self.asks_reference() => {
                 Answer::Missing(Unjudged::NothingToCheckBy)
             }
             Ask::Within(patience) => self.answer(input, patience, start)?,
@@ -125,13 +125,13 @@ impl<'a> Judge<'a> {
         }
 
         let time = terms.time_limit.unwrap_or_else(|| solution.time_limit());
-        let answer_bytes = answer.text().map(<[u8]>::len);
-        let outcome = solution.run(input, Request { start, time, answer_bytes })?;
+        let outcome = solution.run(input, Request { start, time, answer: answer.text() })?;
         let (verdict, remark) = match outcome.ending {
             Ending::Exit(_) | Ending::Signal(_) => (Verdict::RuntimeError, None),
             Ending::TimeLimit => (Verdict::TimeLimit, None),
             Ending::MemoryLimit => (Verdict::MemoryLimit, None),
             Ending::OutputLimit => (Verdict::OutputLimit, None),
+            Ending::Success if outcome.objection().is_some() => (Verdict::WrongAnswer, None),
             Ending::Success => match self.check(input, answer, &outcome.stdout, start)? {
                 Ruling::Wrong(remark) => (Verdict::WrongAnswer, remark),
                 Ruling::WrongLayout => (Verdict::PresentationError, None),
@@ -158,6 +158,10 @@ impl<'a> Judge<'a> {
         };
         let (input, answer) = (input.clone(), answer.clone());
         Ok(Judgement::Fails(Box::new(Finding { input, answer, verdict, outcome, remark })))
+    }
+
+    fn asks_reference(&self) -> bool {
+        self.reference.is_some() && self.check.as_ref().is_none_or(|check| check.uses_answers())
     }
 
     /// What the validator has against an input.
@@ -188,18 +192,19 @@ impl<'a> Judge<'a> {
     pub fn answer(&mut self, input: &Input, patience: Duration, start: Start) -> Result<Answer> {
         let engine = self.engine;
         let time = engine.history().time_limit(patience);
-        let Some(reference) = self.reference() else {
+        let is_wanted = self.asks_reference();
+        let Some(reference) = self.reference().filter(|_| is_wanted) else {
             return Ok(Answer::Missing(Unjudged::NothingToCheckBy));
         };
         let began = engine.clock.now();
-        let outcome = reference.run(input, Request { start, time, answer_bytes: None })?;
+        let outcome = reference.run(input, Request { start, time, answer: None })?;
         let elapsed = (engine.clock.now() - began).saturating_sub(outcome.queued);
 
         let mut history = engine.history();
         history.note_load(&outcome);
         let is_first_of_its_kind;
         let answer = match outcome.ending {
-            Ending::Success => {
+            Ending::Success if outcome.objection().is_none() => {
                 let effort = history.note_answer(input, &outcome, elapsed);
                 if history.has_printed {
                     return Ok(Answer::Computed(outcome.stdout, effort));
@@ -211,7 +216,7 @@ impl<'a> Judge<'a> {
                 history.note_timeout(input.footprint(), patience);
                 return Ok(Answer::Missing(Unjudged::TooSlow));
             }
-            Ending::Exit(_) | Ending::Signal(_) => {
+            Ending::Success | Ending::Exit(_) | Ending::Signal(_) => {
                 is_first_of_its_kind = history.refusals == 0;
                 let how = outcome.account();
                 history.note_refusal(input, &how);

@@ -5,6 +5,7 @@
 //! reference is asked, and [`trust`] whether it is believed.
 
 pub mod compare;
+mod conversation;
 mod cost;
 pub mod cover;
 pub mod display;
@@ -29,6 +30,7 @@ mod trust;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use conversation::{Closing, Conversation, Speaker, Transcript};
 use history::History;
 pub use input::{Extremes, Footprint, Input};
 pub use inspection::{Checks, Diagnosis, Fault, Inspecting, Inspection, Trace};

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::Trace;
 use super::display::printable;
+use super::{Conversation, Trace};
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -23,13 +23,14 @@ pub struct Outcome {
     pub cold: bool,
     /// Of the checked build on the same input, if that has run.
     pub trace: Option<Box<Trace>>,
+    pub conversation: Option<Box<Conversation>>,
 }
 
 impl Outcome {
     /// A warm run that took no time and printed nothing.
     pub fn of(ending: Ending) -> Self {
-        let (stdout, stderr_tail, time, queued, memory, trace) = Default::default();
-        Self { ending, stdout, stderr_tail, time, queued, memory, cold: false, trace }
+        let (stdout, stderr_tail, time, queued, memory, trace, conversation) = Default::default();
+        Self { ending, stdout, stderr_tail, time, queued, memory, cold: false, trace, conversation }
     }
 
     /// Whether a judge could not tell the two runs apart.
@@ -51,6 +52,9 @@ impl Outcome {
 
     /// How it ended, and under that what it said last.
     pub fn account(&self) -> String {
+        if let Some(objection) = self.objection() {
+            return format!("a refusal by the interactor: {objection}");
+        }
         format!("{}\n{}", self.ending, self.last_words()).trim_end().to_owned()
     }
 }

@@ -18,17 +18,17 @@ pub enum Start {
 }
 
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct Request<'a> {
     pub start: Start,
     pub time: Duration,
-    /// The length of a right output, if that is known.
-    pub answer_bytes: Option<usize>,
+    /// A right output, if one is known. It is not for the program to see.
+    pub answer: Option<&'a [u8]>,
 }
 
-impl Request {
+impl Request<'_> {
     /// For a checked run of what a usual build may take `time` for.
     pub fn to_inspect(start: Start, time: Duration) -> Self {
-        Self { start, time: 5 * time + Duration::from_secs(1), answer_bytes: None }
+        Self { start, time: 5 * time + Duration::from_secs(1), answer: None }
     }
 }
 
@@ -115,6 +115,11 @@ pub trait Check {
         actual: &[u8],
         start: Start,
     ) -> Result<Ruling>;
+
+    /// If not, the reference need not run.
+    fn uses_answers(&self) -> bool {
+        true
+    }
 }
 
 impl Check for Comparison {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow};
 
 use super::folder::{ProgramFile, testlib_dir};
-use super::roles::{self, CheckerProgram, GeneratorProgram, SolverProgram, ValidatorProgram};
+use super::roles::{self, *};
 use super::{Task, derive};
 use crate::engine::compare::{Comparison, Returned, Spacing};
 use crate::engine::sources::Source;
@@ -60,7 +60,8 @@ pub struct BuiltTask {
     generators: Vec<Program>,
     single_generators: Vec<Program>,
     validator: Option<Program>,
-    checker: Option<Program>,
+    checker: Option<Juror>,
+    interactor: Option<Juror>,
     toolchains: Option<Toolchains>,
     observer: Box<dyn Fn(Stage) + Sync>,
 }
@@ -74,7 +75,7 @@ impl Task {
         observer: Box<dyn Fn(Stage) + Sync>,
     ) -> Result<BuiltTask> {
         let files = &self.files;
-        let groups: [Vec<&ProgramFile>; 6] = [
+        let groups: [Vec<&ProgramFile>; 7] = [
             solutions.iter().collect(),
             files.references.iter().take(needs.reference.into()).collect(),
             files.generators.iter().filter(|_| needs.generators).collect(),
@@ -86,6 +87,7 @@ impl Task {
                 .collect(),
             files.validator.iter().filter(|_| needs.validator).collect(),
             files.checker.iter().filter(|_| needs.checker).collect(),
+            files.interactor.iter().filter(|_| needs.reference || !solutions.is_empty()).collect(),
         ];
         let (all, solvers) = (groups.concat(), groups[0].len() + groups[1].len());
         let derives =
@@ -104,13 +106,15 @@ impl Task {
         let mut built = built.collect::<Vec<_>>().into_iter();
         let [solutions, rest @ ..] =
             groups.map(|group| built.by_ref().take(group.len()).collect::<Vec<_>>());
-        let [reference, generators, single_generators, validator, checker] =
+        let [reference, generators, single_generators, validator, checker, interactor] =
             rest.map(|group| group.into_iter().collect::<Result<Vec<_>>>());
 
         let built_in = self.builtin.as_ref().filter(|_| needs.reference);
         let built_in = built_in.map(|(_, problem)| Runnable::BuiltIn(problem.reference.clone()));
         let spare =
             files.references.iter().skip(1).map(|file| (file.clone(), OnceLock::new())).collect();
+        let (convention, flags) = (files.convention, files.flags.clone());
+        let juror = |program| Juror { program, convention, flags: flags.clone() };
         let validator = validator?.pop();
         if let Some(traced) = validator.as_ref().filter(|program| program.traces_reads()) {
             observer(Stage::Describing);
@@ -124,7 +128,8 @@ impl Task {
             generators: generators?,
             single_generators: single_generators?,
             validator,
-            checker: checker?.pop(),
+            checker: checker?.pop().map(juror),
+            interactor: interactor?.pop().map(juror),
             toolchains,
             observer,
             task: self,
@@ -185,18 +190,32 @@ impl BuiltTask {
     /// A solution under the task's limits: the user's as they are, the problem's with the language's allowance.
     pub fn solver(&self, solution: &Runnable) -> Box<dyn Solver> {
         let (limits, overrides) = (self.task.limits(), &self.task.overrides);
-        self.instance(solution, |allowed| Limits {
+        self.instance(solution, false, |allowed| Limits {
             time: overrides.time_limit.unwrap_or(allowed.time),
             memory: overrides.memory_limit.unwrap_or(allowed.memory),
             ..limits
         })
     }
 
-    fn instance(&self, runnable: &Runnable, limits: impl Fn(Limits) -> Limits) -> Box<dyn Solver> {
+    fn instance(
+        &self,
+        runnable: &Runnable,
+        is_reference: bool,
+        limits: impl Fn(Limits) -> Limits,
+    ) -> Box<dyn Solver> {
         match runnable {
             Runnable::BuiltIn(function) => Box::new(function.inline(self.task.limits().time, None)),
             Runnable::Program(program) => {
-                Box::new(SolverProgram::new(program, limits(program.allowance(self.task.limits()))))
+                let channel = match (&self.interactor, self.task.files.named_files.clone()) {
+                    (Some(juror), _) => Channel::Interactor(Box::new(Interactor::new(
+                        juror,
+                        self.checker.is_some(),
+                    ))),
+                    (None, Some(names)) => Channel::Files { names, or_streams: is_reference },
+                    (None, None) => Channel::Streams,
+                };
+                let limits = limits(program.allowance(self.task.limits()));
+                Box::new(SolverProgram::new(program, limits, channel))
             }
         }
     }
@@ -246,7 +265,11 @@ impl BuiltTask {
             _ => None,
         };
         let spare = self.spare_references.iter().filter_map(|(_, built)| built.get()?.as_ref());
-        let helpers = self.generators.iter().chain(&self.validator).chain(&self.checker);
+        let helpers = self
+            .generators
+            .iter()
+            .chain(&self.validator)
+            .chain(self.checker.iter().chain(&self.interactor).map(|juror| &juror.program));
         let programs = self.solutions.iter().flatten().chain(reference).chain(spare).chain(helpers);
         let mut notices: std::collections::BTreeSet<_> =
             programs.flat_map(Program::notices).collect();
@@ -272,19 +295,27 @@ impl Setup for BuiltTask {
         });
         let reference = self.reference.clone().into_iter().chain(spare).nth(index);
         let reference = reference.filter(|_| self.has_reference())?;
-        Some(self.instance(&reference, |allowed| Limits { time: allowed.time, ..roles::GENEROUS }))
+        Some(
+            self.instance(&reference, true, |allowed| Limits {
+                time: allowed.time,
+                ..roles::GENEROUS
+            }),
+        )
     }
 
     fn check(&self) -> Option<Box<dyn Check + '_>> {
         match &self.checker {
             Some(checker) => Some(Box::new(CheckerProgram::new(checker))),
+            None if self.interactor.is_some() => Some(Box::new(LeftToInteractor)),
             None if self.task.lacks_checker() => None,
             None => Some(Box::new(self.comparison)),
         }
     }
 
     fn checks_answers(&self) -> bool {
-        self.checker.is_some() || (self.has_reference() && !self.task.lacks_checker())
+        self.checker.is_some()
+            || self.interactor.is_some()
+            || (self.has_reference() && !self.task.lacks_checker())
     }
 
     fn validator(&self) -> Option<Box<dyn Validator + '_>> {

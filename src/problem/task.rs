@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::builtin::{self, Builtin};
-use super::folder::{Folder, ProgramFile};
+use super::folder::{Folder, NamedFiles, ProgramFile};
 use crate::engine::Input;
 use crate::engine::compare::{Spacing, Unordered};
 use crate::engine::display::printable;
@@ -26,6 +26,8 @@ pub struct Overrides {
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub named_files: Option<NamedFiles>,
     pub conditions: Vec<String>,
     pub site: Option<String>,
     pub spacing: Option<Spacing>,
@@ -97,6 +99,14 @@ impl Task {
             source(&overrides.generator).map_or(files.generators, |generator| vec![generator]);
         files.validator = source(&overrides.validator).or(files.validator);
         files.checker = source(&overrides.checker).or(files.checker);
+        files.interactor = source(&overrides.interactor).or(files.interactor);
+        files.named_files = overrides.named_files.clone().or(files.named_files);
+        let is_function = description.as_ref().is_some_and(|own| own.signature().is_some());
+        let ways = [is_function, files.interactor.is_some(), files.named_files.is_some()];
+        ensure!(
+            ways.into_iter().filter(|&is_used| is_used).count() <= 1,
+            "a problem can have only one of a `call`, an interactor and named files"
+        );
 
         ensure!(
             description.is_some() || overrides.conditions.is_empty(),
@@ -184,6 +194,7 @@ impl Task {
     pub fn lacks_checker(&self) -> bool {
         self.files.special_judge
             && self.files.checker.is_none()
+            && self.files.interactor.is_none()
             && self.overrides.tolerance.is_none()
             && self.overrides.unordered.is_none()
     }

@@ -57,6 +57,11 @@ impl Program {
 
     /// Says why a cold run's failure is the fault of this machine or of how the program is set up,
     /// and what to do about it. `None` means that the failure is the program's own.
+    pub fn hindrance(&self, job: &Job, outcome: &Outcome) -> Result<Option<String>> {
+        setup::fault(self, job, outcome)
+    }
+
+    #[cfg(test)]
     pub fn setup_fault(
         &self,
         input: &[u8],

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::Partner;
+
 /// One mebibyte, which judges call a megabyte.
 pub const MB: u64 = 1 << 20;
 
@@ -31,18 +33,40 @@ pub struct Job<'a> {
     pub args: &'a [&'a str],
     /// Names and contents of files that the program finds in its working folder.
     pub files: &'a [(&'a str, &'a [u8])],
+    pub answer_file: Option<AnswerFile<'a>>,
+    /// The program that it talks with, in place of reading `input`.
+    pub partner: Option<&'a Partner<'a>>,
+    /// Whether its standard streams are pipes, as they are for both sides of a conversation.
+    pub is_live: bool,
     /// What the run may use.
     pub limits: Limits,
+}
+
+/// A file that takes the place of standard output. What the program prints is then debug output.
+#[derive(Clone, Copy, Debug)]
+pub struct AnswerFile<'a> {
+    pub name: &'a str,
+    /// If not, standard output still counts where the program makes no such file.
+    pub is_required: bool,
 }
 
 impl<'a> Job<'a> {
     /// A job with no arguments and no files.
     pub fn new(input: &'a [u8], limits: Limits) -> Self {
-        Self { input, args: &[], files: &[], limits }
+        Self {
+            input,
+            args: &[],
+            files: &[],
+            answer_file: None,
+            partner: None,
+            is_live: false,
+            limits,
+        }
     }
 
     /// How many bytes the program is given to read.
     pub(super) fn size(&self) -> usize {
-        self.input.len() + self.files.iter().map(|(_, content)| content.len()).sum::<usize>()
+        let in_files: usize = self.files.iter().map(|(_, content)| content.len()).sum();
+        self.input.len() + in_files + self.partner.map_or(0, |partner| partner.job.size())
     }
 }

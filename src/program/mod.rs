@@ -29,8 +29,8 @@ pub use build::{BuildOptions, Toolchains};
 pub use built::Program;
 pub use checked::Inspector;
 pub use config::Site;
-pub use job::{Job, Limits, MB};
-pub use runner::Runner;
+pub use job::{AnswerFile, Job, Limits, MB};
+pub use runner::{Partner, Runner};
 
 pub use crate::engine::{Diagnosis, Ending, Outcome};
 

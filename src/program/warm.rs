@@ -21,7 +21,7 @@ use anyhow::Result;
 use rustix::process::Pid;
 
 use super::language::Mode;
-use super::process::{Chamber, Event, Watch, sys};
+use super::process::{Chamber, Event, Line, Watch, sys};
 use super::{Ending, Job, Limits, Outcome, Program};
 
 /// This job needs a cold run: it overflowed a stack that is not a cold run's, say.
@@ -79,6 +79,8 @@ pub struct Server {
     seed: HashSeed,
     ready: Instant,
     start_time: Duration,
+    /// When the latest job was sent.
+    began: Instant,
 }
 
 /// What is fixed when the process starts.
@@ -88,6 +90,7 @@ struct ServerKind {
     memory: u64,
     output: u64,
     arguments: usize,
+    is_live: bool,
 }
 
 impl ServerKind {
@@ -97,6 +100,7 @@ impl ServerKind {
             memory: job.limits.memory,
             output: job.limits.output,
             arguments: job.args.len(),
+            is_live: job.is_live,
         }
     }
 }
@@ -110,7 +114,7 @@ impl Server {
         let mut launch = program.launch(job, true);
         launch.env.insert("BANRYE_WARM".into(), format!("{mode:?}").to_lowercase());
         let mut chamber = Chamber::new()?;
-        chamber.start(&launch, &[shims_requests.as_fd(), shims_replies.as_fd()])?;
+        chamber.serve(&launch, job, &[shims_requests.as_fd(), shims_replies.as_fd()])?;
 
         let watch = Watch::cold(Limits { time: START_TIME, ..program.enforced(job).limits });
         if chamber.wait(watch, Some(replies.as_fd()), || ())? != Event::Replied {
@@ -136,6 +140,7 @@ impl Server {
             seed,
             ready: Instant::now(),
             start_time: started.elapsed(),
+            began: started,
         }))
     }
 
@@ -163,38 +168,48 @@ impl Server {
     }
 
     pub fn run(&mut self, job: &Job) -> Result<WarmRun> {
-        let Some(request) = request(job.args) else { return Ok(WarmRun::Unsure) };
-        self.chamber.prepare(job)?;
-        // Until a reply says otherwise.
-        self.alive = false;
-        let started = Instant::now();
         let mut was_long = false;
-        self.core.join();
-        let event = self.requests.write_all(&request).map_err(Into::into).and_then(|()| {
+        let event = self.begin(job).and_then(|()| {
             self.chamber.wait(Watch::warm(job.limits), Some(self.replies.as_fd()), || {
                 was_long = true;
                 self.core.release_server();
             })
         });
+        self.end(event, was_long, job.limits)
+    }
+
+    /// Sends a job that a shim [can take](can_take), for [`end`](Self::end) to conclude.
+    pub fn begin(&mut self, job: &Job) -> Result<()> {
+        // Until a reply says otherwise.
+        self.alive = false;
+        self.chamber.prepare(job)?;
+        self.began = Instant::now();
+        self.core.join();
+        Ok(self.requests.write_all(&request(job.args))?)
+    }
+
+    pub fn line(&mut self) -> Line<'_> {
+        let (replies, core) = (Some(self.replies.as_fd()), Some(&mut self.core));
+        Line { chamber: &mut self.chamber, replies, core }
+    }
+
+    pub fn end(&mut self, event: Result<Event>, was_long: bool, limits: Limits) -> Result<WarmRun> {
         self.core.leave();
         // A runtime's compiler threads work beside the job, so the wall clock may be the closer.
         let before = self.cpu_time;
         self.cpu_time = sys::cpu_time(self.pid).unwrap_or(before);
-        let own_time = self.cpu_time.saturating_sub(before).min(started.elapsed());
+        let own_time = self.cpu_time.saturating_sub(before).min(self.began.elapsed());
 
         match event? {
-            Event::Replied => self.conclude(own_time, was_long, job.limits),
+            Event::Replied => self.conclude(own_time, was_long, limits),
             // It may have been the shim that died, rather than the program.
             Event::Ended => Ok(WarmRun::Unsure),
             Event::Exceeded(limit) => {
                 self.chamber.kill()?;
                 // A child's time is lost with it, but a timeout has taken at least its limit.
-                let time = if limit == Ending::TimeLimit {
-                    own_time.max(job.limits.time)
-                } else {
-                    own_time
-                };
-                Ok(WarmRun::Done(self.chamber.outcome(limit, time, 0, job.limits)?))
+                let time =
+                    if limit == Ending::TimeLimit { own_time.max(limits.time) } else { own_time };
+                Ok(WarmRun::Done(self.chamber.outcome(limit, time, 0, limits)?))
             }
         }
     }
@@ -224,11 +239,19 @@ impl Server {
     }
 }
 
-fn request(args: &[&str]) -> Option<Vec<u8>> {
-    let length: usize = args.iter().map(|arg| arg.len() + 1).sum();
-    let mut request = (length as u32).to_le_bytes().to_vec();
+/// Whether a job's arguments fit in a request.
+pub fn can_take(job: &Job) -> bool {
+    size_of::<u32>() + length(job.args) <= MAX_REQUEST
+}
+
+fn length(args: &[&str]) -> usize {
+    args.iter().map(|arg| arg.len() + 1).sum()
+}
+
+fn request(args: &[&str]) -> Vec<u8> {
+    let mut request = (length(args) as u32).to_le_bytes().to_vec();
     request.extend(args.iter().flat_map(|arg| arg.bytes().chain([0])));
-    (request.len() <= MAX_REQUEST).then_some(request)
+    request
 }
 
 fn read_reply(replies: &mut PipeReader) -> io::Result<[i32; 3]> {

@@ -85,7 +85,14 @@ impl Delivery<'_> {
         let pictures = input.case().map_or(Vec::new(), |case| show::pictures(task, case));
         let mut outputs =
             Vec::from_iter(answer.text().map(|expected| ("Expected".to_owned(), expected)));
-        outputs.push(("Got".to_owned(), &outcome.stdout));
+        let conversation = outcome.conversation.as_ref().map(|it| it.transcript.to_string());
+        outputs.push(match &conversation {
+            Some(conversation) => ("Conversation".to_owned(), conversation.as_bytes()),
+            None => ("Got".to_owned(), &outcome.stdout),
+        });
+        outputs.extend(
+            outcome.objection().map(|said| ("The interactor says".to_owned(), said.as_bytes())),
+        );
         if outcome.ending != Ending::Success {
             outputs.push((format!("Standard error: {}", outcome.ending), &outcome.stderr_tail));
         } else if !outcome.stderr_tail.is_empty() {

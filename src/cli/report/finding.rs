@@ -10,12 +10,16 @@ use crate::cli::show;
 use crate::engine::compare::Difference;
 use crate::engine::display::excerpt;
 use crate::engine::settle::{Conviction, Dispute};
-use crate::engine::{Answer, Ending, Fault, Finding, Verdict};
+use crate::engine::{Answer, Ending, Fault, Finding, Speaker, Verdict};
 use crate::input::generate::Plan;
 use crate::problem::BuiltTask;
 
 /// A counterexample with more values than this is not drawn in the report, but told in words.
 const DRAWN: usize = 200;
+
+const MOST_LINES_IN_JSON: usize = 10_000;
+
+const STANDSTILL: &str = "both programs wait for each other";
 
 pub fn section(text: &mut String, heading: &str, body: &str) {
     let body = if body.trim().is_empty() { "(nothing)" } else { body };
@@ -26,6 +30,7 @@ pub fn section(text: &mut String, heading: &str, body: &str) {
 fn compared<'f>(built: &BuiltTask, finding: &'f Finding) -> Option<&'f [u8]> {
     let is_compared = finding.outcome.ending == Ending::Success
         && finding.verdict != Verdict::Undefined
+        && finding.outcome.conversation.is_none()
         && built.task.files.checker.is_none();
     finding.answer.text().filter(|_| is_compared)
 }
@@ -43,7 +48,8 @@ fn shape(finding: &Finding) -> Option<String> {
 pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
     let Finding { input, answer, outcome, remark, .. } = finding;
     let (mut text, difference) = (String::new(), difference(built, finding));
-    section(&mut text, "Input", &excerpt(input.text(), None));
+    let heading = if outcome.conversation.is_some() { "Secret input" } else { "Input" };
+    section(&mut text, heading, &excerpt(input.text(), None));
     shape(finding).iter().for_each(|shape| section(&mut text, "The input in words", shape));
     let drawn = input.case().filter(|case| case.size() <= DRAWN);
     for picture in drawn.iter().flat_map(|case| show::pictures(&built.task, case)) {
@@ -53,15 +59,23 @@ pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
             &picture.to_terminal(show::terminal_width().saturating_sub(2)),
         );
     }
-    if let Some(expected) = answer.text() {
+    if let Some(conversation) = &outcome.conversation {
+        section(&mut text, "Conversation", &conversation.transcript.to_string());
+    }
+    // What an interactor wrote is of interest only once it has come to a checker.
+    let has_output = outcome.conversation.is_none() || remark.is_some();
+    if let Some(expected) = answer.text().filter(|_| has_output) {
         let mark = difference.as_ref().map(|difference| difference.expected.clone());
         section(&mut text, "Expected", &excerpt(expected, mark));
     }
-    if outcome.ending == Ending::Success || !outcome.stdout.is_empty() {
+    if has_output && (outcome.ending == Ending::Success || !outcome.stdout.is_empty()) {
         let mark = difference.as_ref().map(|difference| difference.actual.clone());
         section(&mut text, "Got", &excerpt(&outcome.stdout, mark));
     }
-    if outcome.ending != Ending::Success {
+    if outcome.is_standstill() {
+        section(&mut text, "Ended with", STANDSTILL);
+        return text;
+    } else if outcome.ending != Ending::Success {
         section(&mut text, "Ended with", &outcome.account());
         return text;
     }
@@ -69,6 +83,7 @@ pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
         section(&mut text, "Standard error", &outcome.last_words());
     }
     difference.iter().for_each(|first| section(&mut text, "First difference", &first.to_string()));
+    outcome.objection().iter().for_each(|said| section(&mut text, "The interactor says", said));
     remark.iter().for_each(|remark| section(&mut text, "The checker says", remark));
     text
 }
@@ -84,6 +99,10 @@ pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
         });
         return hints;
     }
+    if finding.outcome.is_standstill() {
+        hints.push("A flush is probably missing. End each line, and flush after it: `endl` or `fflush(stdout)`, `print(..., flush=True)`, `out.flush()`.".into());
+        hints.push("If it does flush, it reads more than the interactor has said.".into());
+    }
     if let Some(aside) = &conviction.explanation.aside {
         hints.push(format!("This also happens, but may not be the cause: {aside}"));
     }
@@ -95,7 +114,10 @@ pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
     if finding.verdict == Verdict::Flaky && conviction.explanation.cause.is_none() {
         hints.push("Look for uninitialised memory, randomness, the clock or threads.".into());
     }
-    if matches!(finding.answer, Answer::Recorded(_)) && !built.has_reference() {
+    if matches!(finding.answer, Answer::Recorded(_))
+        && !built.has_reference()
+        && finding.outcome.conversation.is_none()
+    {
         hints.push("The expected answer is from a file. If it is a fixture that a wrong reference made, delete it.".into());
     }
     if let Some(how) = finding.answer.refusal() {
@@ -135,7 +157,13 @@ fn may_be_one_of_several(answer: &[u8]) -> bool {
 
 pub fn to_json(finding: &Finding) -> Value {
     let Finding { input, answer, outcome, .. } = finding;
+    let conversation = outcome.conversation.as_ref().map(|conversation| {
+        let line = |(speaker, words): (Speaker, _)| json!({ "from": speaker.name(), "text": lossy(words) });
+        Vec::from_iter(conversation.transcript.lines().take(MOST_LINES_IN_JSON).map(line))
+    });
     json!({
+        "conversation": conversation,
+        "remark": outcome.objection().or(finding.remark.as_deref()),
         "input": lossy(input.text()),
         "shape": shape(finding),
         "expected": answer.text().map(lossy),
@@ -148,6 +176,12 @@ pub fn to_json(finding: &Finding) -> Value {
 /// For a row of a table.
 pub fn one_line(built: &BuiltTask, finding: &Finding) -> Option<String> {
     match finding.outcome.ending {
+        _ if finding.outcome.is_standstill() => {
+            Some(format!("{STANDSTILL}; a flush is probably missing"))
+        }
+        _ if finding.outcome.objection().is_some() => {
+            finding.outcome.objection().map(str::to_owned)
+        }
         Ending::Success => {
             finding.remark.clone().or(difference(built, finding).map(|first| first.to_string()))
         }

@@ -102,7 +102,7 @@ fn ignores_input(solution: &mut dyn Solver, tally: &Tally) -> Result<bool> {
         return Ok(false);
     }
     let time = solution.time_limit().min(Duration::from_secs(1));
-    let request = Request { start: Start::Cold, time, answer_bytes: Some(0) };
+    let request = Request { start: Start::Cold, time, answer: Some(&[]) };
     let outcome = solution.run(&Input::plain(Vec::new()), request)?;
     Ok(outcome.ending == Ending::Success && tally.has_output(&outcome.stdout))
 }

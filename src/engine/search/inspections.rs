@@ -69,7 +69,7 @@ impl Search<'_> {
             _ if 4 * outcome.time > INSPECTION_TIME => GLANCE,
             _ => INSPECTION_TIME.min(GLANCE + 6 * outcome.time),
         };
-        let request = Request { start: Start::Warm, time, answer_bytes: None };
+        let request = Request { start: Start::Warm, time, answer: None };
         let faults = judge.inspect(solution, input, outcome, request)?;
         let mut state = self.state();
         state.tally.inspected += 1;
@@ -130,7 +130,7 @@ impl Search<'_> {
         const MOST_WITNESSES: usize = 8;
         let mut wraps = std::mem::take(&mut self.state().wraps);
         let largest = self.engine.history().largest_passed();
-        let request = Request { start: Start::Warm, time: INSPECTION_TIME, answer_bytes: None };
+        let request = Request { start: Start::Warm, time: INSPECTION_TIME, answer: None };
         for input in largest.iter().take(MOST_WITNESSES) {
             if !wraps.is_empty() {
                 let harmless = solution.inspect(input, None, request)?.faults;

@@ -161,7 +161,7 @@ impl<'a> Search<'a> {
         let terms = Terms::new(Start::Cold, Ask::Known(&test.answer));
         let judgement = judge.judge(solution, &test.input, terms)?;
         if let Judgement::Passes(outcome) = &judgement {
-            self.state().tally.add_output(&outcome.stdout);
+            self.state().tally.add_output(outcome);
         }
         if self.may_learn_from(solution, &judgement) {
             self.state().backlog.add(&test.input, Some(&test.name));

@@ -155,14 +155,18 @@ impl Tally {
 
     fn add_checked(&mut self, input: &Input, outcome: &Outcome) {
         self.checked.add(input);
-        if let Some(number) = leading_number(&outcome.stdout) {
+        if let Some(number) =
+            leading_number(&outcome.stdout).filter(|_| outcome.conversation.is_none())
+        {
             widen(&mut self.answers, &Extremes(number.clone(), number));
         }
-        self.add_output(&outcome.stdout);
+        self.add_output(outcome);
     }
 
-    pub fn add_output(&mut self, output: &[u8]) {
+    pub fn add_output(&mut self, outcome: &Outcome) {
         const MOST_OUTPUTS: usize = 64;
+        // An interactor may well write the same for every solution that it accepts.
+        let (output, None) = (&outcome.stdout[..], &outcome.conversation) else { return };
         let key = FixedState::default().hash_one(output);
         if self.outputs.len() < MOST_OUTPUTS || self.outputs.contains_key(&key) {
             let start = || (0, output[..output.len().min(40)].to_vec());

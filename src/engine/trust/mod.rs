@@ -8,9 +8,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::history::History;
 use super::settle::split_harmless;
-use super::{Answer, Diagnosis, Fault, Finding, Footprint, Input, Judge, Request, Solver, Start};
+use super::*;
 
 /// Why the solution is not blamed.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +18,8 @@ pub enum Doubt {
     Faulty(Diagnosis),
     /// The reference crashes too, though it answers other cases of that size.
     CrashesToo(String),
+    /// The reference does no better with the interactor, and this is how it ends.
+    FailsInteractorToo(String),
     /// Both crash on most cases of that size. The description then lacks a guarantee, which this
     /// input may break in a way that neither notices.
     MissingGuarantee,
@@ -58,6 +59,10 @@ impl fmt::Display for Doubt {
             Self::CrashesToo(how) => {
                 write!(f, "the reference crashes too, so the input may not be valid: {how}")
             }
+            Self::FailsInteractorToo(how) => write!(
+                f,
+                "the reference fails too, so the interactor may be wrong or the input not valid: {how}"
+            ),
             Self::MissingGuarantee => f.write_str(
                 "both programs crash on most inputs of this size, so the description seems to lack a guarantee of the statement, and this input may break it",
             ),
@@ -90,6 +95,9 @@ impl Judge<'_> {
         if let Some((_, doubt)) = known.iter().find(|(at, doubt)| recurs(doubt, *at, finding)) {
             return Ok(Some(doubt.clone()));
         }
+        if known.iter().any(|(_, doubt)| matches!(doubt, Doubt::FailsInteractorToo(_))) {
+            return self.fails_interactor_too(finding, Start::Warm);
+        }
         if !known.iter().any(|(_, doubt)| matches!(doubt, Doubt::Faulty(_))) {
             return Ok(None);
         }
@@ -119,6 +127,9 @@ impl Judge<'_> {
         if self.engine.trusts_reference {
             return Ok(None);
         }
+        if let Some(doubt) = self.fails_interactor_too(finding, Start::Cold)? {
+            return Ok(Some(doubt));
+        }
         if let Some(how) = answer.refusal() {
             let is_excused =
                 !is_out_of_stack(how, input) && self.refuses_for_content(solution, input)?;
@@ -141,6 +152,23 @@ impl Judge<'_> {
             }
         }
         Ok(self.both_mostly_crash(solution, input)?.then_some(Doubt::MissingGuarantee))
+    }
+
+    fn fails_interactor_too(&mut self, finding: &Finding, start: Start) -> Result<Option<Doubt>> {
+        let is_in_question = finding.outcome.conversation.is_some()
+            && finding.verdict != Verdict::Undefined
+            && !matches!(finding.answer, Answer::Computed(..));
+        let Some(reference) = self.reference().filter(|_| is_in_question) else { return Ok(None) };
+        let request =
+            Request { start, time: reference.time_limit(), answer: finding.answer.text() };
+        let outcome = reference.run(&finding.input, request)?;
+        let how = match outcome.ending {
+            _ if outcome.is_standstill() => "both programs wait".to_owned(),
+            Ending::Success if outcome.objection().is_none() => return Ok(None),
+            ending if ending.is_limit() => return Ok(None),
+            _ => outcome.account(),
+        };
+        Ok(Some(Doubt::FailsInteractorToo(how)))
     }
 
     /// Whether an answer may be written out as a test's, with no solution to compare it with.
@@ -238,7 +266,7 @@ fn is_out_of_stack(how: &str, input: &Input) -> bool {
 
 /// Whether the solution ran to its end, so that only the answer speaks against it.
 fn rests_on_answer(finding: &Finding) -> bool {
-    finding.outcome.ending == super::Ending::Success && !finding.verdict.is_lesser()
+    finding.outcome.ending == Ending::Success && !finding.verdict.is_lesser()
 }
 
 /// Whether a doubt that arose `at` some case holds for this one too.

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use crate::engine::Ending;
 use crate::engine::fixture::{Stored, read_text};
 use metadata::Metadata;
 use names::FileNames;
@@ -20,6 +21,33 @@ pub struct ProgramFile {
     pub path: PathBuf,
     /// The language that `metadata.yaml` pins it to, as a tag such as `cpp14`.
     pub language: Option<String>,
+}
+
+/// How a problem's validators, checker and interactor are called, and how they answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Convention {
+    #[default]
+    Testlib,
+    /// Like that, but an interactor is given the answer too.
+    Polygon,
+    Kattis,
+}
+
+impl Convention {
+    /// The file in which Kattis's programs explain themselves.
+    pub const KATTIS_MESSAGE: &str = "judgemessage.txt";
+
+    /// How such a program ends when it has nothing to object to.
+    pub fn approval(self) -> Ending {
+        if self == Self::Kattis { Ending::Exit(42) } else { Ending::Success }
+    }
+}
+
+/// The files that solutions read and write in place of the standard streams.
+#[derive(Clone, Debug)]
+pub struct NamedFiles {
+    pub input: String,
+    pub output: String,
 }
 
 /// What a problem folder holds. Every part is optional, and programs are in name order.
@@ -39,6 +67,12 @@ pub struct Folder {
     pub validator: Option<ProgramFile>,
     /// `checker.*`.
     pub checker: Option<ProgramFile>,
+    /// `interactor.*`.
+    pub interactor: Option<ProgramFile>,
+    pub convention: Convention,
+    /// More arguments for the checker or the interactor.
+    pub flags: Vec<String>,
+    pub named_files: Option<NamedFiles>,
     /// `*.in` and `testcase*`, here and in `test/`, samples first.
     pub cases: Vec<Stored>,
     /// The time limit for one case.
@@ -82,12 +116,14 @@ impl Folder {
                 .collect(),
             validator: only("validator.")?,
             checker: only("checker.")?,
+            interactor: only("interactor.")?,
             cases: cases::of_folder(path, &files)?,
             time_limit: metadata.time_limit(),
             memory_limit: metadata.memory_limit(),
             output_only: metadata.output_only,
             special_judge: metadata.is_special_judge,
             site,
+            ..Self::default()
         })
     }
 

@@ -1,14 +1,16 @@
-//! A checker that follows testlib's conventions.
+//! A checker: a program that says whether an output is one of the right ones.
 
 use anyhow::{Result, bail};
 
+use super::jury::{Decision, Juror};
 use super::{Assistant, GENEROUS};
-use crate::engine::display::excerpt;
-use crate::engine::{Check, Ending, Input, Outcome, Ruling, Start};
+use crate::engine::{Check, Input, Outcome, Ruling, Start};
 use crate::input::case::{with_one_final_newline, without_trailing_blanks};
-use crate::program::{Job, Program};
+use crate::problem::folder::Convention;
+use crate::program::{AnswerFile, Job};
 
 pub struct CheckerProgram {
+    juror: Juror,
     assistant: Assistant,
     /// The framing in which it last accepted an output.
     framing: Framing,
@@ -27,16 +29,6 @@ enum Framing {
 
 const FRAMINGS: [Framing; 3] = [Framing::Terminated, Framing::Trimmed, Framing::AsPrinted];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Decision {
-    Accepts,
-    /// From `quitp` or `_pc`. Only the reference's own score tells whether it is full.
-    Scores(f64),
-    Refuses,
-    /// From `_fail`, or a crash: the checker or the reference is wrong, not the solution.
-    Fails,
-}
-
 impl Framing {
     fn of(self, output: &[u8]) -> Vec<u8> {
         match self {
@@ -47,33 +39,11 @@ impl Framing {
     }
 }
 
-impl Decision {
-    fn of(outcome: &Outcome) -> Self {
-        let said = String::from_utf8_lossy(&outcome.stderr_tail);
-        let score = |prefix: &str| {
-            let rest = said.lines().find_map(|line| line.strip_prefix(prefix))?;
-            rest.split([' ', ')']).next()?.parse().ok()
-        };
-        // `_pc(n)` exits with n itself, so only its words tell it from any other result.
-        match (outcome.ending, score("partially correct ("), score("points ")) {
-            (Ending::Success | Ending::Exit(_), Some(score), _)
-            | (Ending::Exit(7), _, Some(score)) => Self::Scores(score),
-            (Ending::Success, ..) => Self::Accepts,
-            // Wrong answer, wrong format, extra output, points, and early end of file.
-            (Ending::Exit(1 | 2 | 4 | 7 | 8), ..) => Self::Refuses,
-            _ => Self::Fails,
-        }
-    }
-
-    fn is_favourable(self) -> bool {
-        self == Self::Accepts || matches!(self, Self::Scores(score) if score > 0.0)
-    }
-}
-
 impl CheckerProgram {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(juror: &Juror) -> Self {
         Self {
-            assistant: Assistant::new("checker", program),
+            juror: juror.clone(),
+            assistant: Assistant::new("checker", &juror.program),
             framing: FRAMINGS[0],
             has_accepted: false,
         }
@@ -90,11 +60,21 @@ impl CheckerProgram {
         let (output, answer) =
             (framing.of(output), if answer.is_empty() { Vec::new() } else { framing.of(answer) });
         let files = [("input", input.text()), ("output", &output), ("answer", &answer)];
-        let job =
-            Job { args: &files.map(|(name, _)| name), files: &files, ..Job::new(&[], GENEROUS) };
-        let outcome =
-            self.assistant.run(&job, start, |outcome| Decision::of(outcome) != Decision::Fails)?;
-        Ok((Decision::of(&outcome), outcome))
+        let (juror, plain) = (&self.juror, Job { files: &files, ..Job::new(&[], GENEROUS) });
+        let (names, job) = match juror.convention {
+            Convention::Testlib | Convention::Polygon => (["input", "output", "answer"], plain),
+            Convention::Kattis => {
+                let message = AnswerFile { name: Convention::KATTIS_MESSAGE, is_required: false };
+                (
+                    ["input", "answer", "./"],
+                    Job { input: &output, answer_file: Some(message), ..plain },
+                )
+            }
+        };
+        let job = Job { args: &juror.arguments(&names), ..job };
+        let has_decided = |outcome: &Outcome| juror.decision(outcome) != Decision::Fails;
+        let outcome = self.assistant.run(&job, start, has_decided)?;
+        Ok((juror.decision(&outcome), outcome))
     }
 
     /// Tries each framing until the checker takes one, and keeps to that. Otherwise, what it said first.
@@ -153,7 +133,9 @@ impl CheckerProgram {
             Decision::Scores(score) if full_score.is_some_and(|full| score >= full) => {
                 Ok(Ruling::Right)
             }
-            Decision::Scores(_) | Decision::Refuses => Ok(refusal(&outcome)),
+            Decision::Scores(_) | Decision::Refuses => {
+                Ok(Ruling::Wrong(self.juror.reason(&outcome)))
+            }
             Decision::Fails => bail!(
                 "{}\nif it says that the solution is better than the answer, it is the reference that is wrong",
                 self.assistant.broken(&outcome, &input.quoted())
@@ -167,24 +149,14 @@ impl CheckerProgram {
         }
         // It may only have missed the answer. If so, it takes the output in place of one.
         let (decision, outcome) = self.ask(input, actual, actual, self.framing, start)?;
-        let said = outcome.last_words();
-        let has_crashed = ["Traceback (most", "Exception in thread", "    at "]
-            .iter()
-            .any(|sign| said.contains(sign));
         if decision.is_favourable() || decision == Decision::Fails {
             return Ok(Ruling::NeedsAnswer);
-        } else if has_crashed && !said.contains("Assertion") {
+        } else if Juror::has_crashed(&outcome) {
             // There is no right answer to try it on, so this may as well be its own mistake.
             bail!(self.assistant.broken(&outcome, &input.quoted()));
         }
-        Ok(refusal(&outcome))
+        Ok(Ruling::Wrong(self.juror.reason(&outcome)))
     }
-}
-
-fn refusal(outcome: &Outcome) -> Ruling {
-    let printed = || excerpt(&outcome.stdout, None);
-    let said = Some(outcome.last_words()).filter(|said| !said.is_empty());
-    Ruling::Wrong(said.or_else(|| (!outcome.stdout.trim_ascii().is_empty()).then(printed)))
 }
 
 impl Check for CheckerProgram {

@@ -1,19 +1,23 @@
-//! Programs behind the engine's seams: as a solver, a validator, a generator or a checker.
+//! Programs behind the engine's seams: a solver, a validator, a generator, a checker or an interactor.
 
 mod checker;
+mod interactor;
+mod jury;
+mod solver;
 
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 pub use checker::CheckerProgram;
+pub use interactor::{Interactor, LeftToInteractor};
+pub use jury::Juror;
+pub use solver::{Channel, SolverProgram};
 
 use super::Task;
 use crate::engine::display::shown;
 use crate::engine::sources::{Draw, Obstruction, Source, Turn};
-use crate::engine::{
-    Arithmetic, Checks, Ending, Input, Inspection, Outcome, Request, Solver, Start, Validator,
-};
-use crate::program::{Inspector, Job, Limits, MB, Program, Runner};
+use crate::engine::{Ending, Input, Outcome, Start, Validator};
+use crate::program::{Job, Limits, MB, Program, Runner};
 
 /// For the programs whose speed and size are not in question.
 pub const GENEROUS: Limits =
@@ -27,85 +31,10 @@ fn run(runner: &mut Runner, job: &Job, start: Start) -> Result<Outcome> {
     if start == Start::Cold { runner.run_cold(job) } else { runner.run(job) }
 }
 
-pub struct SolverProgram {
-    program: Program,
-    runner: Runner,
-    inspector: Inspector,
-    limits: Limits,
-}
-
-impl SolverProgram {
-    pub fn new(program: &Program, limits: Limits) -> Self {
-        let (runner, inspector) = (program.runner(), Inspector::new(program));
-        Self { program: program.clone(), runner, inspector, limits }
-    }
-}
-
-impl Solver for SolverProgram {
-    fn name(&self) -> String {
-        name(&self.program)
-    }
-
-    fn time_limit(&self) -> Duration {
-        self.limits.time
-    }
-
-    fn run(&mut self, input: &Input, request: Request) -> Result<Outcome> {
-        // A large input or answer is room for a large output.
-        let room = (4 * input.text().len()).max(2 * request.answer_bytes.unwrap_or(0)) as u64;
-        let limits =
-            Limits { time: request.time, output: self.limits.output.max(room), ..self.limits };
-        let outcome = run(&mut self.runner, &Job::new(input.text(), limits), request.start)?;
-        // With no answer to go by, only a flood is too much.
-        if outcome.ending == Ending::OutputLimit
-            && request.answer_bytes.is_none()
-            && limits.output < GENEROUS.output
-        {
-            self.limits.output = GENEROUS.output;
-            return self.run(input, request);
-        }
-        Ok(outcome)
-    }
-
-    fn arithmetic(&self) -> Arithmetic {
-        self.program.arithmetic()
-    }
-
-    fn distrust_warm(&mut self) {
-        self.runner.distrust_warm();
-    }
-
-    fn ensure_set_up(&mut self, input: &Input, outcome: &Outcome) -> Result<()> {
-        self.program
-            .setup_fault(input.text(), self.limits, outcome)?
-            .map_or(Ok(()), |fault| Err(anyhow!(fault)))
-    }
-
-    fn ensure_legible(&self, text: &[u8]) -> Result<()> {
-        self.program.misreading(text).map_or(Ok(()), |fault| Err(anyhow!(fault)))
-    }
-
-    fn constants(&self) -> Vec<i64> {
-        self.program.constants()
-    }
-
-    fn checks(&self) -> Checks {
-        self.program.checks()
-    }
-
-    fn is_ready_to_inspect(&self) -> bool {
-        self.program.is_ready_to_inspect()
-    }
-
-    fn inspect(
-        &mut self,
-        input: &Input,
-        printed: Option<&[u8]>,
-        request: Request,
-    ) -> Result<Inspection> {
-        let limits = Limits { time: request.time, output: GENEROUS.output, ..self.limits };
-        self.inspector.inspect(&Job::new(input.text(), limits), printed, request.start)
-    }
+fn broken(role: &str, program: &Program, outcome: &Outcome, occasion: &str) -> anyhow::Error {
+    let (name, said) = (name(program), outcome.last_words());
+    let message = format!("the {role} {name} is broken: {} {occasion}\n{said}", outcome.ending);
+    anyhow!(message.trim_end().to_owned())
 }
 
 /// A validator, a generator or a checker.
@@ -139,12 +68,7 @@ impl Assistant {
     }
 
     fn broken(&self, outcome: &Outcome, occasion: &str) -> anyhow::Error {
-        let (role, name, said) = (self.role, name(&self.program), outcome.last_words());
-        anyhow!(
-            format!("the {role} {name} is broken: {} {occasion}\n{said}", outcome.ending)
-                .trim_end()
-                .to_owned()
-        )
+        broken(self.role, &self.program, outcome, occasion)
     }
 
     /// What a generator prints.

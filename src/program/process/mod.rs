@@ -1,6 +1,8 @@
 //! Starts processes, holds them to their limits, and leaves none behind.
 
 mod keeper;
+mod pipes;
+mod relay;
 mod streams;
 pub mod sys;
 mod watch;
@@ -24,6 +26,7 @@ use rustix::process::{Pid, getrlimit};
 use tempfile::TempDir;
 
 use super::{Ending, Job, Limits, Outcome, ensure_not_cancelled};
+pub use relay::{HangUp, Happening, Line, Relay};
 pub(super) use streams::RUNTIME_ERROR;
 use streams::Streams;
 pub use watch::Watch;
@@ -82,9 +85,15 @@ impl Chamber {
 
     /// Runs a job in a new process. The job's arguments must be in `launch` already.
     pub fn run(&mut self, launch: &Launch, job: &Job) -> Result<Outcome> {
-        self.prepare(job)?;
-        self.start(launch, &[])?;
+        self.begin(launch, job)?;
         self.finish(launch, job.limits)
+    }
+
+    /// Starts a job in a new process, for [`end`](Self::end) to conclude.
+    pub fn begin(&mut self, launch: &Launch, job: &Job) -> Result<()> {
+        self.streams.open_for(job)?;
+        self.prepare(job)?;
+        Ok(wire::send(&self.socket, &Some(launch), &self.streams.standard())?)
     }
 
     /// Runs a build tool, whose two output streams both end up in `stdout`.
@@ -100,8 +109,9 @@ impl Chamber {
         self.streams.prepare(job).context("cannot prepare the program's input and scratch folder")
     }
 
-    /// Starts a process, which finds `channel` at descriptors 200 and up.
-    pub fn start(&mut self, launch: &Launch, channel: &[BorrowedFd]) -> Result<()> {
+    /// Starts a process for jobs like this one. It finds `channel` at descriptors 200 and up.
+    pub fn serve(&mut self, launch: &Launch, job: &Job, channel: &[BorrowedFd]) -> Result<()> {
+        self.streams.open_for(job)?;
         let descriptors = [&self.streams.standard()[..], channel].concat();
         Ok(wire::send(&self.socket, &Some(launch), &descriptors)?)
     }
@@ -146,6 +156,10 @@ impl Chamber {
         sys::usage_below(Pid::from_child(&self.keeper))
     }
 
+    fn waits_for_input(&self) -> bool {
+        sys::reads_a_pipe_below(Pid::from_child(&self.keeper))
+    }
+
     /// The working folder, which holds what the last run left there.
     pub fn scratch(&self) -> &Path {
         self.scratch.path()
@@ -177,6 +191,11 @@ impl Chamber {
 
     fn finish(&mut self, launch: &Launch, limits: Limits) -> Result<Outcome> {
         let event = self.wait(Watch::cold(limits), None, || ())?;
+        self.end(event, launch, limits)
+    }
+
+    /// Collects the outcome of a new process, and kills it first if it has not ended.
+    pub fn end(&mut self, event: Event, launch: &Launch, limits: Limits) -> Result<Outcome> {
         if event != Event::Ended {
             wire::send(&self.socket, &Order::None, &[])?;
         }
@@ -209,7 +228,7 @@ impl Chamber {
         };
         let kept = if ending.is_limit() { size.min(OUTPUT_EXCERPT) } else { size };
         let (stdout, stderr_tail) =
-            (self.streams.read_output(kept)?, self.streams.take_error_tail());
+            (self.streams.take_output(kept)?, self.streams.take_error_tail());
         Ok(Outcome { stdout, stderr_tail, time, queued: self.queued, ..Outcome::of(ending) })
     }
 }

@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use rustix::fs::{Dir, OFlags, fcntl_setfl};
 
+use super::pipes::Pipes;
 use super::sys;
+use crate::engine::fixture::read_start;
 use crate::program::Job;
 
 /// How much of standard error is kept: enough for a sanitizer's report.
@@ -25,6 +27,10 @@ pub const RUNTIME_ERROR: &str = ": runtime error: ";
 pub struct Streams {
     input: File,
     output: File,
+    /// In place of those two.
+    pub pipes: Option<Pipes>,
+    /// Where the job's answer goes, and whether it must.
+    answer_file: Option<(PathBuf, bool)>,
     errors: PipeReader,
     errors_writer: PipeWriter,
     error_tail: Vec<u8>,
@@ -43,6 +49,8 @@ impl Streams {
         Ok(Self {
             input: sys::anonymous_file()?,
             output,
+            pipes: None,
+            answer_file: None,
             errors,
             errors_writer,
             error_tail: Vec::new(),
@@ -54,7 +62,15 @@ impl Streams {
 
     /// Standard input, output and error, for the program.
     pub fn standard(&self) -> [BorrowedFd<'_>; 3] {
-        [self.input.as_fd(), self.output.as_fd(), self.errors_writer.as_fd()]
+        let files = [self.input.as_fd(), self.output.as_fd()];
+        let [input, output] = self.pipes.as_ref().map_or(files, Pipes::programs_ends);
+        [input, output, self.errors_writer.as_fd()]
+    }
+
+    /// Makes the streams that a new process needs for jobs like this one.
+    pub fn open_for(&mut self, job: &Job) -> io::Result<()> {
+        self.pipes = job.is_live.then(Pipes::new).transpose()?;
+        Ok(())
     }
 
     /// Readable when the program has written to standard error.
@@ -64,9 +80,15 @@ impl Streams {
 
     /// Puts the job's input and files in place, and removes all that the last run left.
     pub fn prepare(&mut self, job: &Job) -> io::Result<()> {
-        overwrite(&self.input, job.input)?;
-        self.input.rewind()?;
-        self.output.set_len(0)?;
+        if let Some(pipes) = &mut self.pipes {
+            pipes.reset()?;
+        } else {
+            overwrite(&self.input, job.input)?;
+            self.input.rewind()?;
+            self.output.set_len(0)?;
+        }
+        self.answer_file =
+            job.answer_file.map(|file| (self.scratch.join(file.name), file.is_required));
         self.error_tail.clear();
         self.early_reports.clear();
 
@@ -128,10 +150,24 @@ impl Streams {
     }
 
     pub fn output_size(&self) -> io::Result<u64> {
-        Ok(self.output.metadata()?.len())
+        let written = self.answer_file.as_ref().and_then(|(path, _)| path.metadata().ok());
+        Ok(self.output.metadata()?.len() + written.map_or(0, |file| file.len()))
     }
 
-    pub fn read_output(&self, size: u64) -> io::Result<Vec<u8>> {
+    /// The first `size` bytes of the answer, where that is no more than [`output_size`](Self::output_size).
+    pub fn take_output(&mut self, size: u64) -> io::Result<Vec<u8>> {
+        let Some((path, is_required)) = &self.answer_file else { return self.printed(size) };
+        let printed = self.printed(size.min(self.output.metadata()?.len()))?;
+        let written = match path.is_file() {
+            true => read_start(path, size)?,
+            false if *is_required => Vec::new(),
+            false => return Ok(printed),
+        };
+        self.error_tail.splice(..0, printed[printed.len().saturating_sub(ERROR_TAIL)..].to_vec());
+        Ok(written)
+    }
+
+    fn printed(&self, size: u64) -> io::Result<Vec<u8>> {
         let mut output = vec![0; size as usize];
         self.output.read_exact_at(&mut output, 0)?;
         Ok(output)

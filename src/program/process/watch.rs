@@ -36,6 +36,11 @@ impl Watch {
         self.awake.saturating_sub(self.time)
     }
 
+    /// How long a program may take, counting its sleep.
+    pub fn sleep_cap(&self) -> Duration {
+        self.limits.time.saturating_add(self.limits.time / 2 + 20 * INTERVAL)
+    }
+
     pub fn is_due(&self) -> bool {
         self.last_look.elapsed() >= INTERVAL
     }
@@ -51,9 +56,8 @@ impl Watch {
         }
         self.last_look = Instant::now();
         self.time = usage.time.saturating_sub(*self.earlier.get_or_insert(usage.time));
-        let sleep_cap = self.limits.time.saturating_add(self.limits.time / 2 + 20 * INTERVAL);
         exceeded(self.limits, self.time, usage.memory, output)
-            .or((self.time + self.asleep > sleep_cap).then_some(Ending::TimeLimit))
+            .or((self.time + self.asleep > self.sleep_cap()).then_some(Ending::TimeLimit))
     }
 }
 

@@ -61,7 +61,7 @@ fn hindrance(run: &FailedRun) -> Result<Option<Hindrance>> {
         return Ok(evident);
     }
     match ceilings::stack(run)? {
-        None => named_files::in_place_of_streams(run),
+        None if run.job.partner.is_none() => named_files::in_place_of_streams(run),
         found => Ok(found),
     }
 }

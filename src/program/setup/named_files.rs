@@ -61,8 +61,18 @@ impl Trace {
 }
 
 pub fn in_place_of_streams(run: &FailedRun) -> Result<Option<Hindrance>> {
-    let names = file_names::in_source(run.program.recipe());
+    let mut names = file_names::in_source(run.program.recipe());
+    let given: Vec<&str> =
+        run.job.files.iter().map(|file| file.0).chain(answer_file(run)).collect();
+    names.retain(|name| {
+        !given
+            .iter()
+            .any(|given| Path::new(&name.path).ends_with(given) && stays_in_scratch(&name.path))
+    });
     let may_have_written = printed_nothing(run.outcome) && run.outcome.ending == Ending::Success;
+    if let Some(hindrance) = streams_in_place_of_files(run)? {
+        return Ok(Some(hindrance));
+    }
     if names.is_empty() && !may_have_written && absence(&run.said).is_none() {
         return Ok(None);
     }
@@ -86,20 +96,66 @@ pub fn in_place_of_streams(run: &FailedRun) -> Result<Option<Hindrance>> {
         Some((name, _)) => Some(FileName::find(name, &names)),
         None => touched_elsewhere.filter(|_| may_have_written).map(|(name, _)| name.clone()),
     };
-    Ok(hindrance(input, output))
+    Ok(hindrance(&given, input, output))
 }
 
-fn hindrance(input: Option<FileName>, output: Option<FileName>) -> Option<Hindrance> {
+fn answer_file<'a>(run: &FailedRun<'a>) -> Option<&'a str> {
+    run.job.answer_file.map(|file| file.name)
+}
+
+/// A program that is given files, and reads standard input or answers on standard output.
+fn streams_in_place_of_files(run: &FailedRun) -> Result<Option<Hindrance>> {
+    let (&[(input, content)], Some(output)) = (run.job.files, answer_file(run)) else {
+        return Ok(None);
+    };
+    let limits = Limits { time: run.job.limits.time.min(GLANCE), ..run.job.limits };
+    let trace = Trace::of(run, &Job { input: content, answer_file: None, limits, ..*run.job })?;
+    let has_answered = trace.written.iter().any(|(name, _)| name == output);
+    let cause = if trace.read_stdin && run.job.input.is_empty() {
+        format!("reads standard input, but the problem's input is the file {input}")
+    } else if !has_answered
+        && trace.outcome.printed().is_some_and(|text| !text.trim_ascii().is_empty())
+    {
+        format!("prints its answer, but the problem wants it in the file {output}")
+    } else {
+        return Ok(None);
+    };
+    let remedy = format!("read {input} and write {output}, or leave out --files");
+    Ok(Some(Hindrance { cause, line: None, remedy }))
+}
+
+fn hindrance(
+    given: &[&str],
+    input: Option<FileName>,
+    output: Option<FileName>,
+) -> Option<Hindrance> {
     let uses = match (&input, &output) {
         (Some(input), Some(output)) => format!("reads the file {input} and writes {output}"),
         (Some(input), None) => format!("opens the file {input}"),
         (None, Some(output)) => format!("writes its answer to the file {output}"),
         (None, None) => return None,
     };
+    let name_or = |file: &Option<FileName>, other: &str| {
+        file.as_ref().map_or(other.to_owned(), |file| file.path.clone())
+    };
+    let (tested_on, remedy) = match given {
+        [] => (
+            "standard input and standard output".to_owned(),
+            format!(
+                "if the problem has named files, give --files {} {}; if not, use the standard streams",
+                name_or(&input, "IN"),
+                name_or(&output, "OUT")
+            ),
+        ),
+        _ => (
+            given.join(" and "),
+            "use the problem's names, in the program and after --files".to_owned(),
+        ),
+    };
     Some(Hindrance {
-        cause: format!("{uses}, but it is tested on standard input and standard output"),
+        cause: format!("{uses}, but it is tested on {tested_on}"),
         line: input.iter().chain(&output).find_map(|name| name.line),
-        remedy: "use the standard streams, or open the files only when they exist".to_owned(),
+        remedy,
     })
 }
 
@@ -126,7 +182,8 @@ fn input_file(
     let is_written = |name: &FileName| plain.written.iter().any(|file| file.0 == name.path);
     for name in names.iter().filter(|name| !is_written(name)).take(MOST_TRIES) {
         if stays_in_scratch(&name.path) {
-            let job = Job { files: &[(&name.path, job.input)], ..*job };
+            let content = job.files.first().map_or(job.input, |file| file.1);
+            let job = Job { files: &[(&name.path, content)], ..*job };
             let with = Trace::of(run, &job)?;
             // The second run rules out a program whose output is random.
             if with.result() != plain.result() && with.result() == Trace::of(run, &job)?.result() {

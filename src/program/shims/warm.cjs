@@ -6,6 +6,7 @@
 
 const fs = require("node:fs");
 const { createRequire } = require("node:module");
+const { Socket } = require("node:net");
 const path = require("node:path");
 const { Readable } = require("node:stream");
 const vm = require("node:vm");
@@ -23,6 +24,8 @@ const source = fs.readFileSync(script, "utf8");
 const main = vm.compileFunction(source, parameters, { filename: script });
 const load = createRequire(script);
 const request = Buffer.alloc(4096);
+/** Whether the standard streams are pipes to another program. */
+const IS_LIVE = fstatSync(0).isFIFO();
 
 /**
  * @typedef {object} Job
@@ -35,6 +38,10 @@ let job = { descriptors: new Set() };
 
 /** Like Node's stream for a file, but without a trip to the thread pool for each chunk. */
 function openStdin() {
+  if (IS_LIVE) {
+    // A descriptor of its own, which the stream may close and make non-blocking.
+    return new Socket({ fd: openSync("/proc/self/fd/0", "r"), readable: true, writable: false });
+  }
   const stream = new Readable({
     read() {
       const size = Math.min(fstatSync(0).size, 65536);
@@ -57,6 +64,9 @@ function end(status) {
     outputSize: fstatSync(1).size,
     deadline: setTimeout(checkForTimers, 20).unref(),
   };
+  if (IS_LIVE) {
+    job.stdin?.destroy();
+  }
 }
 
 function checkForTimers() {
@@ -117,7 +127,7 @@ function finishJob() {
   }
   const cutShort = job.end;
   exit();
-  if (cutShort) {
+  if (cutShort && !IS_LIVE) {
     ftruncateSync(1, cutShort.outputSize);
   }
   clearTimeout(job.end?.deadline);

@@ -76,6 +76,20 @@ pub fn usage_below(root: Pid) -> Usage {
     usage
 }
 
+/// Whether a descendant of `root` sleeps until a pipe has something for it.
+pub fn reads_a_pipe_below(root: Pid) -> bool {
+    // The kernel's names for that wait have changed over time. Node waits in `epoll`.
+    let waits = |thread: PathBuf, names: &[&str]| {
+        let place = fs::read_to_string(thread.join("wchan")).unwrap_or_default();
+        names.iter().any(|name| place.contains(name))
+    };
+    children(root).into_iter().any(|pid| {
+        waits(format!("/proc/{pid}").into(), &["ep_poll", "epoll"])
+            || threads(pid).any(|thread| waits(thread, &["pipe_read", "pipe_wait"]))
+            || reads_a_pipe_below(pid)
+    })
+}
+
 fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().map(|e| e.path())
 }

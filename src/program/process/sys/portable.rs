@@ -38,6 +38,10 @@ pub fn usage_below(_root: Pid) -> Usage {
     Usage::default()
 }
 
+pub fn reads_a_pipe_below(_root: Pid) -> bool {
+    false
+}
+
 pub fn cpu_time(_pid: Pid) -> Option<Duration> {
     None
 }

@@ -1,14 +1,18 @@
 //! Runs jobs warm where it can, and steps down the ladder of modes when warmth shows.
 
+mod dialogue;
+
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+pub use dialogue::Partner;
 
 use super::language::Mode;
 use super::process::Chamber;
 use super::spot_check::SpotChecks;
-use super::warm::{Server, WarmRun};
+use super::warm::{self, Server, WarmRun};
 use super::{Ending, Job, Outcome, Program};
+use crate::engine::Start;
 
 /// Inputs of this size always run cold. Starting a process is little beside reading them, and
 /// they are where limits and stacks are tested.
@@ -57,10 +61,10 @@ impl Runner {
     /// believing it.
     pub fn run(&mut self, job: &Job) -> Result<Outcome> {
         let slow = SLOW_JOB.max(self.quickest_cold.saturating_mul(SLOW_JOB_STARTS));
-        let outcome = if job.size() >= LARGE_INPUT || self.last_time > slow {
-            self.run_cold(job)?
-        } else {
-            self.run_on_ladder(job)?
+        let outcome = match job.partner {
+            _ if job.size() >= LARGE_INPUT || self.last_time > slow => self.run_cold(job)?,
+            Some(partner) => self.talk(job, partner, Start::Warm)?,
+            None => self.run_on_ladder(job)?,
         };
         self.last_time = outcome.time;
         Ok(outcome)
@@ -68,11 +72,20 @@ impl Runner {
 
     /// Runs a job in a new process, as a judge does.
     pub fn run_cold(&mut self, job: &Job) -> Result<Outcome> {
-        let mut chamber = self.cold.take().map_or_else(Chamber::new, Ok)?;
-        let outcome = self.program.run_in(&mut chamber, job)?;
-        self.cold = Some(chamber);
+        let outcome = if let Some(partner) = job.partner {
+            self.talk(job, partner, Start::Cold)?
+        } else {
+            let mut chamber = self.take_chamber()?;
+            let outcome = self.program.run_in(&mut chamber, job)?;
+            self.cold = Some(chamber);
+            outcome
+        };
         self.quickest_cold = self.quickest_cold.min(outcome.time);
         Ok(outcome)
+    }
+
+    fn take_chamber(&mut self) -> Result<Chamber> {
+        self.cold.take().map_or_else(Chamber::new, Ok)
     }
 
     /// Reports that a cold run disagreed with this runner's last warm one. Every runner of the
@@ -84,26 +97,46 @@ impl Runner {
     }
 
     fn run_on_ladder(&mut self, job: &Job) -> Result<Outcome> {
-        while let Some(mode) = self.program.mode() {
+        while let Some(mut server) = self.take_server(job)? {
+            let run = server.run(&self.program.enforced(job))?;
+            let outcome = match self.take_back(server, run) {
+                WarmRun::Done(outcome) => outcome,
+                WarmRun::Unsure => break,
+                WarmRun::Unfit => continue,
+            };
+            // A timeout is too costly to repeat unasked.
+            let is_checked = !outcome.ending.is_limit()
+                && self
+                    .warm
+                    .as_mut()
+                    .is_some_and(|warm| warm.checks.wants(job.size(), outcome.time));
+            return if is_checked { self.check(job, &outcome) } else { Ok(outcome) };
+        }
+        self.run_cold(job)
+    }
+
+    /// A process for this job, in the fastest mode that still works.
+    fn take_server(&mut self, job: &Job) -> Result<Option<Server>> {
+        while let Some(mode) = self.program.mode().filter(|_| warm::can_take(job)) {
             let warm = match &mut self.warm {
                 Some(warm) if warm.mode == mode => warm,
                 other => other.insert(Warm::new(self.program.clone(), mode)),
             };
-            match warm.run(job)? {
-                // A timeout is too costly to repeat unasked.
-                WarmRun::Done(outcome)
-                    if outcome.ending.is_limit()
-                        || !warm.checks.wants(job.size(), outcome.time) =>
-                {
-                    return Ok(outcome);
-                }
-                WarmRun::Done(outcome) => return self.check(job, &outcome),
-                WarmRun::Unsure => return self.run_cold(job),
-                WarmRun::Unfit => self.program.step_down_from(mode),
+            match warm.take_server(job)? {
+                None => self.program.step_down_from(mode),
+                server => return Ok(server),
             }
         }
         self.warm = None;
-        self.run_cold(job)
+        Ok(None)
+    }
+
+    /// Keeps a process for the next job, and learns from how its run went.
+    fn take_back(&mut self, server: Server, run: WarmRun) -> WarmRun {
+        match &mut self.warm {
+            Some(warm) => warm.take_back(server, run),
+            None => run,
+        }
     }
 
     /// Repeats a warm run cold. A program whose output is random differs in every mode, so it
@@ -136,16 +169,19 @@ impl Warm {
         }
     }
 
-    fn run(&mut self, job: &Job) -> Result<WarmRun> {
+    fn take_server(&mut self, job: &Job) -> Result<Option<Server>> {
         let server = match self.server.take().filter(|server| server.suits(self.mode, job)) {
             None => Server::start(&self.program, self.mode, job)?,
             running => running,
         };
-        let Some(mut server) = server else { return Ok(WarmRun::Unfit) };
-        if server.seed_may_show() {
+        if server.as_ref().is_some_and(Server::seed_may_show) {
             self.checks.try_many_seeds();
         }
-        let run = match server.run(&self.program.enforced(job))? {
+        Ok(server)
+    }
+
+    fn take_back(&mut self, server: Server, run: WarmRun) -> WarmRun {
+        let run = match run {
             WarmRun::Done(outcome) => match self.program.interpret(outcome) {
                 // The memory may be the shim's, or garbage from earlier jobs.
                 Outcome { ending: Ending::MemoryLimit, .. } => WarmRun::Unsure,
@@ -162,8 +198,11 @@ impl Warm {
                 self.set_back();
             }
         }
+        if let WarmRun::Unfit = run {
+            self.program.step_down_from(self.mode);
+        }
         self.server = Some(server).filter(Server::is_alive);
-        Ok(run)
+        run
     }
 
     /// A case near the time limit passes on one run and not on the next, warm or not. So one
