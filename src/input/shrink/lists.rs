@@ -330,12 +330,19 @@ pub fn reorder(shrinker: &mut Shrinker, _: bool) -> Gained {
                 .take(1 + usize::from(site.0.has_labels()))
             {
                 gained |= shrinker.edit(site, |_, stretch| stretch.arranged(&order, labels))?;
+                // A swap may cost a round what it rests on.
+                if shrinker.len(site) != len {
+                    return Some(true);
+                }
             }
         }
         Some(gained)
     })?;
     for [from, to] in shrinker.generator.plan.edges() {
         for edge in 0..shrinker.best.columns[from].cells.len().min(4 * TINY) {
+            if edge >= shrinker.best.columns[from].cells.len() {
+                break;
+            }
             let mut draft = Draft::new(&shrinker.best);
             draft.set(from, edge, shrinker.best.value(to, edge));
             draft.set(to, edge, shrinker.best.value(from, edge));

@@ -269,3 +269,16 @@ fn members_primes_brackets_and_parts_shrink_to_their_least() {
     let times = "N in 1..99, repeat N across: h in 0..23 digits 2 & \":\" & m in 0..59 digits 2";
     assert_minimum(times, "1 00:07\n", |case| case.ints("m").iter().any(|&m| m >= 7));
 }
+
+#[test]
+fn a_swap_may_drop_a_round_and_a_domain_may_be_empty() {
+    let stack = "let n = 0\nrepeat 1..9 until eof:\n | t = 1 then n = n + 1\n | t = 2 if n > 0 then n = n - 1\n | t = 3";
+    for (source, start, least) in
+        [(stack, "1\n2\n3\n", "3\n1\n"), ("A[0..2] in 9..1\nk in 0..9", "\n5\n", "\n4\n")]
+    {
+        let generator = generator(source);
+        let start = generator.description.read(start.as_bytes()).unwrap();
+        let shrunk = shrink(&generator, start, &mut |case| attempt(case.to_string() == least));
+        assert_eq!(shrunk.to_string(), least);
+    }
+}

@@ -187,7 +187,7 @@ pub fn compress(shrinker: &mut Shrinker, _: bool) -> Gained {
         // Where only equality matters, the commonest value should be the smallest.
         let mut by_count = in_order.clone();
         by_count.sort_by_key(|cells| (std::cmp::Reverse(cells.len()), cells[0]));
-        let rising = |first: i64| (first..).take(by_value.len()).collect::<Vec<_>>();
+        let rising = |first: i64| (first..=i64::MAX).take(by_value.len()).collect::<Vec<_>>();
         let around_zero = rising((floor - (by_value.len() as i64 - 1) / 2).max(lowest));
         let mut nearest_first = around_zero.clone();
         nearest_first.sort_by_key(|value| (value.abs(), *value < 0));
