@@ -206,7 +206,9 @@ impl Walk<'_, '_> {
             let columns =
                 columns.map_or(Ok((1, 1)), |length| self.case.scope(block).length(length)).ok()?;
             let weight = usize::from(self.syntax.variables[var].is_written);
-            self.fits(weight * rows.saturating_mul(columns.0.max(usize::from(rows > 1))))?;
+            let least = weight * rows.saturating_mul(columns.0.max(usize::from(rows > 1)));
+            self.fits(least)?;
+            let least_used = self.used + least;
             let border = self
                 .border(block, var, Layout::grid(rows, columns.0))
                 .filter(|_| columns.0 == columns.1);
@@ -229,6 +231,8 @@ impl Walk<'_, '_> {
                     self.case.shape_latest(var, depths);
                 }
             }
+            // Empty rows have taken room too, or no size would be theirs.
+            self.used = self.used.max(least_used);
             self.case.end_grid(var);
             self.known[var] = self.plan.ranges[var];
         }
