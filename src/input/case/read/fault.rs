@@ -74,10 +74,10 @@ fn found(rest: &[u8]) -> String {
         [b'\t', ..] => "a tab".to_owned(),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "UTF-16 text; save the file as UTF-8".to_owned(),
         _ if rest.starts_with(BOM) => "a byte order mark".to_owned(),
-        _ => format!(
-            "`{}`",
-            shorten(&String::from_utf8_lossy(token(&rest[..rest.len().min(100)]))).escape_debug()
-        ),
+        _ => {
+            let token = shorten(&String::from_utf8_lossy(token(&rest[..rest.len().min(100)])));
+            format!("`{}`", token.escape_debug().to_string().replace("\\\"", "\""))
+        }
     }
 }
 
