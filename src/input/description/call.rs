@@ -41,6 +41,8 @@ pub enum Content {
     Values(VarId),
     /// The same text as `Values`, which a program takes as linked lists.
     Linked(VarId),
+    /// Likewise for a complete binary tree, whose level order has no `null`.
+    Complete(VarId),
     /// A binary tree, whose row has the values from left to right.
     Tree(VarId),
     /// It has no place for a variable that the round's alternative leaves out.
@@ -68,7 +70,9 @@ pub enum Measured {
 impl Content {
     pub fn variable(&self) -> Option<VarId> {
         match *self {
-            Self::Values(var) | Self::Linked(var) | Self::Tree(var) => Some(var),
+            Self::Values(var) | Self::Linked(var) | Self::Complete(var) | Self::Tree(var) => {
+                Some(var)
+            }
             Self::Tuple(_) | Self::Rounds(..) => None,
         }
     }
@@ -79,7 +83,7 @@ impl Content {
             || match self {
                 Self::Tuple(parts) => parts.iter().any(|part| part.any(test)),
                 Self::Rounds(_, each) => each.any(test),
-                Self::Values(_) | Self::Linked(_) | Self::Tree(_) => false,
+                Self::Values(_) | Self::Linked(_) | Self::Complete(_) | Self::Tree(_) => false,
             }
     }
 

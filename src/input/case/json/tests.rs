@@ -25,7 +25,7 @@ const QUERIES: &str = "call f(n, queries = [kind, a, b])\nn in 1..50\nrepeat 1..
   | kind = 2, a in 1..n, b in a..n";
 
 /// Every form, each with one of its cases.
-const EXAMPLES: [(&str, &str); 26] = [
+const EXAMPLES: [(&str, &str); 27] = [
     (WINDOW, "[1,3,-1]\n2\n"),
     (EDGES, "[[0,1],[2,1]]\n"),
     (TREE, "[1,null,2,3,4,null,null,5]\n"),
@@ -79,6 +79,7 @@ const EXAMPLES: [(&str, &str); 26] = [
         "call Bag()\nlet live = {}\nrepeat 1..50:\n | call add(xs), n in 1..4, xs[n] in 0..99 then live = live + {xs}\n | call has(x), x in live\n | call has(x), x in 100..199\n | call plant(bst(val), p = [x, y]), val[0..5] in 0..9, x y in 0..9",
         "[\"Bag\",\"add\",\"has\",\"has\",\"plant\"]\n[[],[[4,5]],[5],[100],[[2,1],[0,0]]]\n",
     ),
+    ("call f(complete(val))\nh in 0..6\nval[2^h-1] in 0..9", "[1,2,3]\n"),
 ];
 
 fn read(source: &str, text: &str) -> Result<Case, String> {
@@ -160,7 +161,7 @@ fn an_example_is_read_as_it_is_pasted() {
 fn a_fault_is_given_with_its_place_and_its_cause() {
     for (source, text, expected) in [
         (WINDOW, "[1,2]\n3", "2:1: expected `k in 1..n` (here 1..2), found `3`"),
-        (WINDOW, "[1,\"a\",2]\n1", "1:4: expected `nums in -1e4..1e4`, found `\\\"a\\\"`"),
+        (WINDOW, "[1,\"a\",2]\n1", "1:4: expected `nums in -1e4..1e4`, found `\"a\"`"),
         (WINDOW, "[]\n1", "1:1: found 0 elements in `nums`, which does not fit `n in 1..300`"),
         (WINDOW, "[1 2]\n1", "1:4: expected `,` or `]`, found `2`"),
         (WINDOW, "[1,]\n1", "1:4: expected a value, found `]`"),
@@ -247,6 +248,13 @@ fn the_listing_has_every_tree_once() {
     assert_eq!((cases.len(), texts.len(), listing.listed.values), (catalan, catalan, 6));
 }
 
+#[test]
+fn the_listing_has_the_grids_with_empty_rows() {
+    let generator = generator("call f(G)\nR in 0..2\nG[R][0..1] in 0..0");
+    let texts: Vec<_> = Listing::new(&generator).flatten().map(|case| case.to_string()).collect();
+    assert_eq!(texts.len(), 1 + 2 + 4, "{texts:?}");
+}
+
 fn shape(case: &Case) -> Shape {
     Shape::of(case.depths(case.find("val"), 0))
 }
@@ -331,4 +339,12 @@ fn the_arguments_come_as_values_of_the_solvers_own_types() {
     let class = arguments(EXAMPLES[4]);
     assert_eq!(class.arguments::<(u8,)>(), (2,));
     assert_eq!(class.rounds::<Method>("call"), [Method::Put { key: 1, value: 7 }, Method::Get(1)]);
+}
+
+#[test]
+fn a_problem_in_rust_takes_trees_from_the_generator() {
+    let by_row = |case: &Case| case.ints("val").iter().sum::<i64>();
+    let by_levels =
+        |case: &Case| case.arguments::<(Vec<Option<i64>>,)>().0.iter().flatten().sum::<i64>();
+    crate::Problem::new("tree-sum", TREE, by_row, by_levels).test(1, 200);
 }

@@ -59,7 +59,7 @@ impl Case {
                     None => text.extend(b"null"),
                 });
             }
-            Content::Values(var) | Content::Linked(var) => {
+            Content::Values(var) | Content::Linked(var) | Content::Complete(var) => {
                 match self.syntax().variables[var].rank {
                     0 => self.write_cell(var, self.columns[var].cells[round], text),
                     1 => self.write_row(var, round, text),

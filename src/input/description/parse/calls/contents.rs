@@ -93,6 +93,7 @@ impl Resolver<'_, '_> {
             TermForm::Tuple(ref parts) => return self.tuple(parts),
             TermForm::Name(name) => (self.variable(name, &term.span)?, Content::Values),
             TermForm::Linked(name) => (self.variable(name, &term.span)?, Content::Linked),
+            TermForm::Complete(name) => (self.variable(name, &term.span)?, Content::Complete),
             TermForm::Tree { row, .. } => (self.variable(row, &term.span)?, Content::Tree),
         };
         let Variable { block, kind, rank, .. } = self.syntax().variables[var];
@@ -108,7 +109,9 @@ impl Resolver<'_, '_> {
                 let parent = self.syntax().blocks[block].parent;
                 Ok((parent, self.lifted((block, content(var)), parent, term)?))
             }
-            TermForm::Tree { .. } if (kind, rank) != (Kind::Integer, 1) => needs("row"),
+            TermForm::Tree { .. } | TermForm::Complete(_) if (kind, rank) != (Kind::Integer, 1) => {
+                needs("row")
+            }
             TermForm::Tree { is_sorted, .. } => {
                 self.parser.make_tree(var, is_sorted, &term.span)?;
                 Ok((block, content(var)))

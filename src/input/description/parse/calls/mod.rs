@@ -35,6 +35,7 @@ struct Term<'a> {
 enum TermForm<'a> {
     Name(&'a str),
     Linked(&'a str),
+    Complete(&'a str),
     Tree { row: &'a str, is_sorted: bool },
     Tuple(Vec<Term<'a>>),
 }
@@ -104,9 +105,10 @@ impl<'a> Parser<'a> {
         }
         let term = self.term(0)?;
         match term.form {
-            TermForm::Name(name) | TermForm::Linked(name) | TermForm::Tree { row: name, .. } => {
-                Ok((name, term))
-            }
+            TermForm::Name(name)
+            | TermForm::Linked(name)
+            | TermForm::Complete(name)
+            | TermForm::Tree { row: name, .. } => Ok((name, term)),
             TermForm::Tuple(_) => Err(Mistake::new(&term.span, "this argument has no name")
                 .help(format!("write `items = {}`", self.syntax.text(&term.span)))),
         }
@@ -141,16 +143,17 @@ impl<'a> Parser<'a> {
         Ok(name)
     }
 
-    /// What follows `tree(`, `bst(` or `linked(`.
+    /// What follows `tree(` and its like.
     fn structure(&mut self, kind: &str, span: &Span) -> Result<TermForm<'a>> {
         let row = self.plain_name()?;
         let form = match kind {
             "linked" => TermForm::Linked(row),
+            "complete" => TermForm::Complete(row),
             "tree" | "bst" => TermForm::Tree { row, is_sorted: kind == "bst" },
             _ => {
                 return Err(Mistake::new(span, format!("there is no structure `{kind}`"))
-                    .suggest(kind, ["tree", "bst", "linked"])
-                    .or_help("there are `tree`, `bst` and `linked`"));
+                    .suggest(kind, ["tree", "bst", "complete", "linked"])
+                    .or_help("there are `tree`, `bst`, `complete` and `linked`"));
             }
         };
         self.expect(")").map(|()| form)

@@ -28,6 +28,7 @@ fn each_argument_has_the_type_of_its_declaration() {
         ("x = [a, b]", "a b in 0..9", Tuple(vec![digit(), digit()])),
         ("x = [a, b]", "repeat 2:\n | a = 0\n | a = 1, b in 5..9", list(list(digit()))),
         ("x = bst(v)", "v[2] in 0..9", Tree),
+        ("complete(x)", "x[2] in 0..9", Tree),
         ("tree(x)", "repeat 2: x[2] in 0..9", list(Tree)),
         ("x = linked(v)", "repeat 2: v in 0..9", Linked),
         ("x = linked(v)", "repeat 2: v[2] in 0..9", list(Linked)),

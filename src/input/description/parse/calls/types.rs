@@ -56,7 +56,7 @@ fn of_content(syntax: &Syntax, calls: &Calls, content: &Content) -> Option<JsonT
             nested(of_cell(variable), variable.rank - usize::from(is_string))
         }
         Content::Linked(var) => nested(JsonType::Linked, rank(var).saturating_sub(1)),
-        Content::Tree(_) => JsonType::Tree,
+        Content::Tree(_) | Content::Complete(_) => JsonType::Tree,
         Content::Rounds(_, each) => match &**each {
             Content::Linked(var) if rank(var) == 0 => JsonType::Linked,
             each => nested(of_content(syntax, calls, each)?, 1),
