@@ -85,10 +85,10 @@ impl<'a> Reader<'a> {
         }
         let Values::Narrow(words) = values else { return None };
         let characters = json.characters().ok()?;
-        let codes = characters.iter().map(|&(_, character)| character as i64);
-        if characters.len() == 1 {
-            return codes.last();
+        if let [(_, only)] = characters[..] {
+            return Some(only as i64);
         }
+        let codes = characters.iter().map(|&(_, character)| character as i64);
         let mut quoted = words.ranges().flat_map(|(low, high)| low.max(TRUE + 1)..=high);
         quoted.find(|word| codes.clone().eq(self.syntax.spell(word).iter().copied()))
     }
