@@ -8,8 +8,7 @@ use super::generate::write_test;
 use super::options::{ProblemOptions, RunOptions, SearchOptions};
 use super::output::{self, BAD, GOOD, counted, say, shown};
 use super::workshop::Workshop;
-use crate::engine::NewSolver;
-use crate::engine::cover::cover;
+use crate::engine::{NewSolver, cover};
 use crate::problem::Needs;
 
 /// Write a small set of tests that fails every wrong solution, for problem setters
@@ -22,7 +21,7 @@ use crate::problem::Needs;
 pub struct Cover {
     #[command(flatten)]
     problem: ProblemOptions,
-    /// Wrong solutions, besides the folder's `rejected*` files
+    /// Wrong solutions, besides the problem's own
     solutions: Vec<PathBuf>,
     /// Where the .in and .out files go
     #[arg(long, value_name = "DIR")]
@@ -36,10 +35,9 @@ pub struct Cover {
 impl Cover {
     pub(super) fn run(self, json: bool) -> Result<Status> {
         let task = self.problem.open(&self.run)?;
-        let sources: Vec<_> = task
+        let mut sources: Vec<_> = task
             .files
-            .rejected
-            .iter()
+            .rejected()
             .cloned()
             .chain(self.solutions.iter().map(|path| task.solution(path)))
             .collect();
@@ -48,16 +46,27 @@ impl Cover {
             "there is no wrong solution to fail: name some, or put `rejected*` files in the problem folder"
         );
         let mut shop = Workshop::open(task, Needs::ALL, &sources)?;
+        let is_package = shop.task.files.package.is_some();
+        if is_package {
+            // This machine may lack some of a jury's languages.
+            let mut built = shop.solutions.iter();
+            sources.retain(|_| built.next().is_some_and(Result::is_ok));
+            shop.leave_out_unbuilt();
+        }
         let settings = self.search.settings(&shop.task, &self.run);
         let (solutions, shop) = (shop.solutions()?, &shop);
-        ensure!(shop.has_reference(), "the .out files need a reference; name one with --against");
+        ensure!(
+            shop.has_reference() || shop.task.files.interactor.is_some(),
+            "the .out files need a reference; name one with --against"
+        );
         let makers: Vec<_> =
             solutions.iter().map(|solution| move || shop.solver(solution)).collect();
         let makers: Vec<_> = makers.iter().map(|maker| maker as NewSolver).collect();
         let engine = shop.engine();
         let (stored, _) = shop.stored(&engine)?;
         shop.ensure_something_to_run(&stored)?;
-        let tests = cover(&engine, &makers, settings, stored)?;
+        let cover::Cover { tests, failed_before } =
+            cover::cover(&engine, &makers, settings, stored, is_package)?;
         shop.progress.finish();
 
         std::fs::create_dir_all(&self.out)
@@ -66,14 +75,14 @@ impl Cover {
         let (mut lines, mut entries) = (Vec::new(), Vec::new());
         for (index, (test, verdicts)) in tests.iter().enumerate() {
             let path = self.out.join(format!("{}.in", index + 1));
-            write_test(&path, test.input.text(), test.answer.text())?;
+            write_test(&shop.task, &path, test.input.text(), test.answer.text())?;
             let failed = || {
                 names
                     .iter()
                     .zip(verdicts)
                     .filter_map(|(name, verdict)| Some((name, verdict.as_ref()?.code())))
             };
-            let answer = if test.answer.text().is_some() {
+            let answer = if test.answer.text().is_some() || shop.task.files.interactor.is_some() {
                 ""
             } else {
                 ", too large for the reference to give a .out"
@@ -88,14 +97,26 @@ impl Cover {
                 failed().map(|(name, verdict)| (name.clone(), json!(verdict))).collect();
             entries.push(json!({ "input": path.to_string_lossy(), "values": test.input.size(), "fails": fails }));
         }
-        let survives =
-            |solution: &usize| tests.iter().all(|(_, verdicts)| verdicts[*solution].is_none());
+        let survives = |solution: &usize| {
+            !failed_before.contains(solution)
+                && tests.iter().all(|(_, verdicts)| verdicts[*solution].is_none())
+        };
         let survivors: Vec<&str> =
             (0..names.len()).filter(survives).map(|solution| &*names[solution]).collect();
+        if is_package {
+            lines.push(format!(
+                "The package's own tests fail {} of {}.",
+                failed_before.len(),
+                counted(names.len(), "wrong solution")
+            ));
+        }
         lines.push(match &survivors[..] {
+            [] if is_package && tests.is_empty() => {
+                format!("{GOOD}Covered{GOOD:#}: no new test is needed.")
+            }
             [] => format!(
                 "{GOOD}Covered{GOOD:#}: {} failed by {} (seed {}).",
-                counted(names.len(), "solution"),
+                counted(names.len() - failed_before.len(), "solution"),
                 counted(tests.len(), "test"),
                 settings.seed
             ),

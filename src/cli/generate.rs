@@ -11,6 +11,7 @@ use crate::engine::display::printable;
 use crate::engine::fixture::write_new;
 use crate::engine::test_set::{Sizes, TestSet};
 use crate::engine::{Answer, Judge};
+use crate::problem::folder::Convention;
 use crate::problem::{Needs, Task};
 
 /// Print a case, or write a set of tests
@@ -54,8 +55,8 @@ impl Generate {
             reference: self.out.is_some(),
             generators: !self.max,
             validator: true,
-            checker: false,
             description: true,
+            ..Needs::NONE
         };
         let (shop, seed) = (Workshop::open(task, needs, &[])?, seed_or_random(self.seed));
         ensure!(
@@ -109,7 +110,7 @@ impl Generate {
                 _ => None,
             };
             let path = folder.join(format!("{:0width$}.in", files.len() + 1));
-            write_test(&path, input.text(), answer.as_deref())?;
+            write_test(&shop.task, &path, input.text(), answer.as_deref())?;
             answers += usize::from(answer.is_some());
             files.push(path.to_string_lossy().into_owned());
         }
@@ -130,10 +131,15 @@ impl Generate {
     }
 }
 
-/// Writes `path` and its `.out`, neither over a file that differs.
-pub fn write_test(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
+/// Writes `path` and its answer, neither over a file that differs.
+pub fn write_test(task: &Task, path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
     write_new(path, input)?;
-    Ok(answer.map_or(Ok(()), |answer| write_new(&path.with_extension("out"), answer))?)
+    let (extension, answer) = match task.files.convention {
+        // Every test needs one there, even if an interactor has no use for it.
+        Convention::Kattis => ("ans", answer.or(task.files.interactor.as_ref().map(|_| &[][..]))),
+        _ => ("out", answer),
+    };
+    Ok(answer.map_or(Ok(()), |answer| write_new(&path.with_extension(extension), answer))?)
 }
 
 fn decode(task: &Task, artifact: &Path) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::engine::Inspecting;
@@ -21,7 +21,7 @@ pub struct ProblemOptions {
     /// The reference, in any language
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     against: Option<PathBuf>,
-    /// Your own generator, which takes a seed as its first argument
+    /// Your own generator, which takes a seed as its first argument; or a command, such as "gen.cpp 100 {seed}"
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     generator: Option<PathBuf>,
     /// A program that exits with 0 for a valid input on its standard input
@@ -34,7 +34,7 @@ pub struct ProblemOptions {
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     interactor: Option<PathBuf>,
     /// The files that the programs read and write, in place of the standard streams
-    #[arg(long = "files", num_args = 2, value_names = ["IN", "OUT"], value_parser = file_name, action = clap::ArgAction::Set, help_heading = "Problem")]
+    #[arg(long = "files", num_args = 2, value_names = ["IN", "OUT"], action = clap::ArgAction::Set, help_heading = "Problem")]
     named_files: Vec<String>,
     /// Believe the reference even where it seems to overflow, crash or give up
     #[arg(long, help_heading = "Problem")]
@@ -148,13 +148,6 @@ fn tolerance(text: &str) -> Result<f64, String> {
     }
 }
 
-fn file_name(text: &str) -> Result<String, &'static str> {
-    let is_plain = Path::new(text).file_name().is_some_and(|name| name == text);
-    is_plain
-        .then(|| text.to_owned())
-        .ok_or("expected a file's name with no folder, such as milk.in")
-}
-
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
@@ -177,15 +170,17 @@ pub fn seed_or_random(seed: Option<u64>) -> u64 {
 impl ProblemOptions {
     pub fn open(&self, run: &RunOptions) -> Result<Task> {
         let named_files = match &self.named_files[..] {
-            [input, output] if input == output => bail!("--files needs two different names"),
-            [input, output] => Some(NamedFiles { input: input.clone(), output: output.clone() }),
+            [input, output] => Some(NamedFiles::new(input, output)?),
             _ => None,
         };
+        let (generator, generator_args) =
+            self.generator.as_deref().map(command).transpose()?.unzip();
         let overrides = Overrides {
             named_files,
             interactor: self.interactor.clone(),
             reference: self.against.clone(),
-            generator: self.generator.clone(),
+            generator,
+            generator_args: generator_args.unwrap_or_default(),
             validator: self.validator.clone(),
             checker: self.checker.clone(),
             conditions: self.conditions.clone(),
@@ -216,7 +211,7 @@ impl ProblemOptions {
         &self,
         run: &RunOptions,
         command: &str,
-        solution: Option<&Path>,
+        solutions: &[PathBuf],
         more: &[&str],
     ) -> String {
         let text = |value: Option<String>| value.map(OsString::from);
@@ -225,7 +220,7 @@ impl ProblemOptions {
             command.into(),
             path(&self.problem),
         ];
-        words.extend(solution.map(path));
+        words.extend(solutions.iter().map(|solution| path(solution)));
         let options = [
             ("--against", self.against.as_deref().map(path)),
             ("--generator", self.generator.as_deref().map(path)),
@@ -268,6 +263,18 @@ impl ProblemOptions {
         words.extend(switches.chain(more).map(OsString::from));
         words.iter().map(|word| quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// A file and its arguments. A name with spaces needs no quotes if it stands alone.
+fn command(given: &Path) -> Result<(PathBuf, Vec<String>)> {
+    let Some(text) = given.to_str().filter(|text| text.contains(' ') && !given.exists()) else {
+        return Ok((given.to_owned(), Vec::new()));
+    };
+    let words = shlex::split(text).unwrap_or_default();
+    let (file, args) = words
+        .split_first()
+        .with_context(|| format!("cannot split `{text}` into words; is a quote missing?"))?;
+    Ok((file.into(), args.to_vec()))
 }
 
 /// A path that starts with a dash would be taken for an option.

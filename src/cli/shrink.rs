@@ -44,11 +44,15 @@ impl Shrink {
         // Before anything is compiled, so that a bad file is refused at once.
         task.read(bytes.clone()).map_err(|error| anyhow!("{name}:{error}"))?;
         ensure!(
-            task.description.is_some() || task.files.validator.is_some(),
+            task.description.is_some() || !task.files.validators.is_empty(),
             "shrinking needs an input.spec or a validator, to tell which inputs are valid"
         );
         let files = [task.solution(&self.solution)];
-        let mut shop = Workshop::open(task, Needs { generators: false, ..Needs::ALL }, &files)?;
+        let mut shop = Workshop::open(
+            task,
+            Needs { generators: false, scripted: false, ..Needs::ALL },
+            &files,
+        )?;
         let solution = shop.solutions()?.remove(0);
         let (engine, mut solution) = (shop.engine(), shop.solver(&solution));
         let mut judge = Judge::new(&engine);
@@ -98,7 +102,7 @@ impl Shrink {
                 let replay = self.problem.command_line(
                     &self.run,
                     "stress",
-                    Some(&self.solution),
+                    std::slice::from_ref(&self.solution),
                     &["--cases", "0"],
                 );
                 let delivery = Delivery {

@@ -36,7 +36,10 @@ impl Stress {
         let files = Vec::from_iter(self.solution.as_deref().map(|path| task.solution(path)));
         let built_in =
             task.builtin.as_ref().map(|(_, problem)| Runnable::BuiltIn(problem.solution.clone()));
-        let needs = Needs { generators: !self.search.only_replays(), ..Needs::ALL };
+        let needs = {
+            let searches = !self.search.only_replays();
+            Needs { generators: searches, scripted: searches, ..Needs::ALL }
+        };
         let has_solution = built_in.is_some() || !files.is_empty();
         let mut shop =
             Workshop::open(task, if has_solution { needs } else { Needs::NONE }, &files)?;
@@ -70,7 +73,7 @@ impl Stress {
                 let replay = self.problem.command_line(
                     &self.run,
                     "stress",
-                    self.solution.as_deref(),
+                    self.solution.as_slice(),
                     &["--cases", "0"],
                 );
                 let delivery = Delivery { built: &shop, conviction, occasion, replay };

@@ -29,7 +29,7 @@ impl Validate {
     pub(super) fn run(self, json: bool) -> Result<Status> {
         let task = self.problem.open(&RunOptions::default())?;
         ensure!(
-            task.description.is_some() || task.files.validator.is_some(),
+            task.description.is_some() || !task.files.validators.is_empty(),
             "{} has no input.spec and no validator",
             task.name
         );
@@ -81,7 +81,7 @@ impl Validate {
                 json!({ "valid": false, "line": line, "column": column, "message": message }),
             )));
         }
-        let objection = match task.files.validator {
+        let objection = match task.files.validators.first() {
             None => None,
             Some(_) if self.strict => judge
                 .objection(&Input::plain(bytes), Start::Cold)?

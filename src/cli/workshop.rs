@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::interrupt;
 use super::output::warn;
 use super::progress::Spinner;
+use crate::engine::display::printable;
 use crate::engine::stored::{Loader, Test};
 use crate::engine::{Clock, Engine, Judge, Stage};
 use crate::problem::folder::ProgramFile;
@@ -37,6 +38,21 @@ impl Workshop {
             solutions.remove(broken)?;
         }
         Ok(solutions.iter().flatten().cloned().map(Runnable::Program).collect())
+    }
+
+    /// Goes on without the solutions that did not build, and says so.
+    pub fn leave_out_unbuilt(&mut self) {
+        for error in
+            self.built.solutions.extract_if(.., |built| built.is_err()).filter_map(Result::err)
+        {
+            let why = format!("{error:#}");
+            self.progress.pause(|| {
+                warn(format_args!(
+                    "Left out: {}",
+                    printable(why.lines().next().unwrap_or_default().as_bytes())
+                ))
+            });
+        }
     }
 
     pub fn engine(&self) -> Engine<'_> {
@@ -92,6 +108,9 @@ fn observe(progress: &Spinner, stage: Stage) {
         }
         Stage::Describing => {
             progress.say(|| "reading the input's form from the validator".to_owned())
+        }
+        Stage::Timing => {
+            progress.say(|| "timing the accepted solutions; --time-limit skips this".to_owned())
         }
         Stage::Inspecting => progress.say(|| "looking for undefined behaviour".to_owned()),
         Stage::Explaining => progress.say(|| "looking for the cause".to_owned()),

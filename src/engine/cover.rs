@@ -10,12 +10,20 @@ use super::{Engine, Finding, Judge, NewSolver, Verdict};
 /// A test, and how each solution fails on it, if it does.
 pub type Marked = (Test, Vec<Option<Verdict>>);
 
+pub struct Cover {
+    pub tests: Vec<Marked>,
+    /// The solutions that need no new test.
+    pub failed_before: Vec<usize>,
+}
+
+/// With `adds_to_stored`, the stored tests stay, and the set is only for what they let through.
 pub fn cover<'a>(
     engine: &'a Engine<'a>,
     solutions: &'a [NewSolver<'a>],
     settings: Settings,
     stored: Vec<Test>,
-) -> Result<Vec<Marked>> {
+    adds_to_stored: bool,
+) -> Result<Cover> {
     let (grader, mut judge) = (Grader::new(engine, solutions, &|_| None), Judge::new(engine));
     let mut solvers: Vec<_> = solutions.iter().map(|new| new()).collect();
     let mut mark = |test: Test| {
@@ -26,6 +34,9 @@ pub fn cover<'a>(
         anyhow::Ok((test, verdicts.collect()))
     };
     let mut pool = stored.into_iter().map(&mut mark).collect::<Result<Vec<Marked>>>()?;
+    let is_failed =
+        |&index: &usize| adds_to_stored && pool.iter().any(|test| test.1[index].is_some());
+    let (failed_before, rest) = (0..solutions.len()).partition(is_failed);
     for (index, &solution) in solutions.iter().enumerate() {
         if pool.iter().all(|(_, verdicts)| verdicts[index].is_none())
             && let Conclusion::Counterexample(found) =
@@ -36,12 +47,12 @@ pub fn cover<'a>(
             pool.push(mark(Test { name, input, answer })?);
         }
     }
-    Ok(choose(pool, solutions.len()))
+    Ok(Cover { tests: choose(pool, rest), failed_before })
 }
 
 /// Greedily takes the test that fails the most survivors, and of those the shortest.
-fn choose(mut pool: Vec<Marked>, solutions: usize) -> Vec<Marked> {
-    let (mut chosen, mut survivors) = (Vec::new(), Vec::from_iter(0..solutions));
+fn choose(mut pool: Vec<Marked>, mut survivors: Vec<usize>) -> Vec<Marked> {
+    let mut chosen = Vec::new();
     loop {
         let failed = |(_, verdicts): &Marked| {
             survivors.iter().filter(|&&solution| verdicts[solution].is_some()).count()

@@ -157,6 +157,9 @@ pub trait Clock: Sync {
 
 /// How far the engine has come.
 pub enum Stage<'a> {
+    Describing,
+    /// A package's accepted solutions are timed, to find its time limit.
+    Timing,
     Running(&'a str),
     Searched {
         cases: u64,
@@ -165,7 +168,6 @@ pub enum Stage<'a> {
     Failing(&'a Input),
     /// The search is over, but for the checked runs.
     Inspecting,
-    Describing,
     Explaining,
     Settled,
 }

@@ -22,6 +22,8 @@ pub struct Test {
 pub enum Provenance {
     Sample,
     Problem,
+    /// A contest was judged on it. With no answer file, what the jury's reference prints is the answer.
+    Jury,
     /// Its answer is only what some reference once said.
     Fixture,
 }
@@ -85,6 +87,11 @@ impl<'l, 'a> Loader<'l, 'a> {
         recorded: Option<Vec<u8>>,
         provenance: Provenance,
     ) -> Result<Result<Test, String>> {
+        if provenance == Provenance::Jury {
+            let answer = recorded
+                .map_or_else(|| self.jurys_answer(&input), |text| Ok(Answer::Recorded(text)))?;
+            return Ok(Ok(Test { name, input, answer }));
+        }
         // A brute force may well be too slow, even for a sample.
         let computed = self.judge.answer_test(&input)?;
         if let (Some(how), Provenance::Sample) = (computed.refusal(), provenance) {
@@ -119,6 +126,14 @@ impl<'l, 'a> Loader<'l, 'a> {
             return Err(self.judge.broken_reference(&how));
         }
         Ok(Ok(Test { name, input, answer: recorded }))
+    }
+
+    fn jurys_answer(&mut self, input: &Input) -> Result<Answer> {
+        let patience = 5 * self.judge.full_patience();
+        Ok(match self.judge.answer(input, patience, Start::Cold)? {
+            Answer::Computed(text, _) => Answer::Recorded(text),
+            missing => missing,
+        })
     }
 }
 

@@ -2,17 +2,23 @@
 
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
-use super::folder::{ProgramFile, testlib_dir};
+use super::Task;
+use super::build::{Builder, Role};
+use super::folder::{Convention, ProgramFile};
+use super::package::GUESS_ORIGIN;
 use super::roles::{self, *};
-use super::{Task, derive};
-use crate::engine::compare::{Comparison, Returned, Spacing};
+use super::validators::Validators;
+use crate::engine::compare::{Comparison, Returned, Scaling, Spacing};
 use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
-use crate::engine::{Check, Checks, Inspecting, Setup, Solver, Stage, Validator, parallel};
+use crate::engine::{Check, Checks, Inspecting, Setup, Solver, Stage, Validator};
 use crate::library::RustSolver;
-use crate::program::{self, BuildOptions, Limits, Program, Toolchains};
+use crate::program::{self, Limits, Program, Site};
+
+const GUESSED: &str =
+    "New cases only look like the package's small tests. An input.spec would reach further.";
 
 /// A solution or a reference.
 #[derive(Clone)]
@@ -26,6 +32,8 @@ pub enum Runnable {
 pub struct Needs {
     pub reference: bool,
     pub generators: bool,
+    /// The generators of fixed tests.
+    pub scripted: bool,
     pub validator: bool,
     pub checker: bool,
     /// One that is derived from the validator, if the problem has no other.
@@ -36,6 +44,7 @@ impl Needs {
     pub const ALL: Self = Self {
         reference: true,
         generators: true,
+        scripted: true,
         validator: true,
         checker: true,
         description: true,
@@ -43,6 +52,7 @@ impl Needs {
     pub const NONE: Self = Self {
         reference: false,
         generators: false,
+        scripted: false,
         validator: false,
         checker: false,
         description: false,
@@ -58,130 +68,94 @@ pub struct BuiltTask {
     /// The folder's other references, which are built only when a second opinion is wanted.
     spare_references: Vec<(ProgramFile, OnceLock<Option<Program>>)>,
     generators: Vec<Program>,
-    single_generators: Vec<Program>,
-    validator: Option<Program>,
+    scripts: Vec<Program>,
+    pub(super) validators: Validators,
     checker: Option<Juror>,
     interactor: Option<Juror>,
-    toolchains: Option<Toolchains>,
+    pub(super) builder: Option<Builder>,
     observer: Box<dyn Fn(Stage) + Sync>,
 }
 
 impl Task {
-    /// Builds the programs side by side.
+    /// Builds the programs, and works out what the problem leaves unsaid.
     pub fn build(
-        mut self,
+        self,
         needs: Needs,
         solutions: &[ProgramFile],
         observer: Box<dyn Fn(Stage) + Sync>,
     ) -> Result<BuiltTask> {
-        let files = &self.files;
-        let groups: [Vec<&ProgramFile>; 7] = [
-            solutions.iter().collect(),
-            files.references.iter().take(needs.reference.into()).collect(),
-            files.generators.iter().filter(|_| needs.generators).collect(),
-            files
-                .single_generators
-                .iter()
-                .filter(|_| needs.generators)
-                .map(|(file, _)| file)
-                .collect(),
-            files.validator.iter().filter(|_| needs.validator).collect(),
-            files.checker.iter().filter(|_| needs.checker).collect(),
-            files.interactor.iter().filter(|_| needs.reference || !solutions.is_empty()).collect(),
-        ];
-        let (all, solvers) = (groups.concat(), groups[0].len() + groups[1].len());
-        let derives =
-            needs.description && self.description.is_none() && self.overrides.generator.is_none();
-        let needs_toolchains = !all.is_empty() || self.overrides.site.is_some();
-        let toolchains = needs_toolchains.then(|| self.toolchains()).transpose()?;
-        let built = toolchains.iter().flat_map(|toolchains| {
-            parallel::map(all.len(), parallel::cores(), |index| {
-                let traced =
-                    || derive::build_traced(toolchains, all[index], self.overrides.cold).ok();
-                let is_source = derives && files.validator.as_ref() == Some(all[index]);
-                let plain = || self.build_one(toolchains, all[index], index < solvers);
-                is_source.then(traced).flatten().map_or_else(plain, Ok)
-            })
-        });
-        let mut built = built.collect::<Vec<_>>().into_iter();
-        let [solutions, rest @ ..] =
-            groups.map(|group| built.by_ref().take(group.len()).collect::<Vec<_>>());
-        let [reference, generators, single_generators, validator, checker, interactor] =
-            rest.map(|group| group.into_iter().collect::<Result<Vec<_>>>());
+        let (files, wanted) = (&self.files, self.wanted(needs, solutions));
+        let has_work = !wanted.is_empty() || self.overrides.site.is_some();
+        let builder = has_work.then(|| Builder::new(&self)).transpose()?;
+        let mut batch = builder.as_ref().map(|builder| builder.batch(&wanted)).unwrap_or_default();
 
         let built_in = self.builtin.as_ref().filter(|_| needs.reference);
         let built_in = built_in.map(|(_, problem)| Runnable::BuiltIn(problem.reference.clone()));
-        let spare =
-            files.references.iter().skip(1).map(|file| (file.clone(), OnceLock::new())).collect();
-        let (convention, flags) = (files.convention, files.flags.clone());
-        let juror = |program| Juror { program, convention, flags: flags.clone() };
-        let validator = validator?.pop();
-        if let Some(traced) = validator.as_ref().filter(|program| program.traces_reads()) {
-            observer(Stage::Describing);
-            self.derive_description(traced)?;
-        }
-        Ok(BuiltTask {
-            comparison: self.comparison(toolchains.as_ref())?,
-            solutions,
-            reference: reference?.pop().map(Runnable::Program).or(built_in),
-            spare_references: spare,
-            generators: generators?,
-            single_generators: single_generators?,
-            validator,
-            checker: checker?.pop().map(juror),
-            interactor: interactor?.pop().map(juror),
-            toolchains,
+        let spare = files.references.iter().skip(1).map(|file| (file.clone(), OnceLock::new()));
+        let juror = |program, named: &Option<_>| match named {
+            Some(_) => Juror { program, convention: Convention::Testlib, flags: Vec::new() },
+            None => Juror { program, convention: files.convention, flags: files.flags.clone() },
+        };
+        let mut built = BuiltTask {
+            comparison: self
+                .comparison(builder.as_ref().map(|builder| builder.toolchains.site()))?,
+            solutions: batch.take(Role::Solution),
+            reference: batch.take_all(Role::Reference)?.pop().map(Runnable::Program).or(built_in),
+            spare_references: spare.collect(),
+            generators: batch.take_all(Role::Generator)?,
+            scripts: batch.take_all(Role::Script)?,
+            validators: match needs.validator {
+                true => Validators::of(&self, batch.take(Role::Validator))?,
+                false => Validators::default(),
+            },
+            checker: batch
+                .take_all(Role::Checker)?
+                .pop()
+                .map(|own| juror(own, &self.overrides.checker)),
+            interactor: batch
+                .take_all(Role::Interactor)?
+                .pop()
+                .map(|own| juror(own, &self.overrides.interactor)),
+            builder,
             observer,
             task: self,
-        })
-    }
-
-    fn toolchains(&self) -> Result<Toolchains> {
-        match self.overrides.site.as_deref().or(self.files.site) {
-            Some(site) => Toolchains::load()?.for_site(site),
-            None => Toolchains::load(),
-        }
-    }
-
-    fn build_one(
-        &self,
-        toolchains: &Toolchains,
-        file: &ProgramFile,
-        solves: bool,
-    ) -> Result<Program> {
-        let signature = self.description.as_ref().and_then(|own| own.signature());
-        let own_dirs = self.overrides.include_dirs.iter().cloned();
-        let options = BuildOptions {
-            language: file.language.clone(),
-            include_dirs: own_dirs.chain(testlib_dir(&file.path)).collect(),
-            defines: self.overrides.defines.clone(),
-            signature: signature.filter(|_| solves).cloned(),
-            cold: self.overrides.cold,
-            traces_reads: false,
         };
-        toolchains.build(&file.path, &options).map_err(with_testlib_advice)
+        if let Some(traced) = built.validators.programs().find(|program| program.traces_reads()) {
+            built.observe(Stage::Describing);
+            built.task.derive_description(traced)?;
+        }
+        if built.task.files.package.is_some() && built.task.lacks_description(needs) {
+            built.guess_description()?;
+        }
+        if built.solutions.iter().any(Result::is_ok) {
+            built.measure_time_limit()?;
+        }
+        Ok(built)
     }
 
-    /// The site's, with what the user has asked for in its place.
-    fn comparison(&self, toolchains: Option<&Toolchains>) -> Result<Comparison> {
-        let (site, asked) = (toolchains.map(Toolchains::site), &self.overrides);
+    /// The package's or the site's, with what the user has asked for in its place.
+    fn comparison(&self, site: Option<&Site>) -> Result<Comparison> {
+        let asked = &self.overrides;
         // A site hands decimals and free order to a checker, which reads tokens.
         let is_plain = asked.tolerance.is_none() && asked.unordered.is_none();
-        let usual = site.filter(|_| is_plain).and_then(|site| site.compare.as_deref());
-        let usual = usual
+        let spacing = site.filter(|_| is_plain).and_then(|site| site.compare.as_deref());
+        let spacing = spacing
             .map_or(Ok(Spacing::Auto), str::parse)
             .map_err(|why| anyhow!("the site's `compare`: {why}"))?;
+        let ignore_case = site.is_some_and(|site| site.ignore_case);
+        let own = self.files.package.as_ref().and_then(|package| package.comparison);
+        let usual = own.unwrap_or(Comparison { spacing, ignore_case, ..Comparison::default() });
         let signature = self.description.as_ref().and_then(|own| own.signature());
         Ok(Comparison {
+            spacing: asked.spacing.unwrap_or(usual.spacing),
+            ignore_case: asked.ignore_case || usual.ignore_case,
+            unordered: asked.unordered,
+            tolerance: asked.tolerance.or(usual.tolerance),
+            scaling: if asked.tolerance.is_some() { Scaling::Either } else { usual.scaling },
             json: signature.map(|called| match called.methods.is_empty() {
                 true => Returned::Once,
                 false => Returned::ByEachCall,
             }),
-            spacing: asked.spacing.unwrap_or(usual),
-            ignore_case: asked.ignore_case || site.is_some_and(|site| site.ignore_case),
-            unordered: asked.unordered,
-            tolerance: asked.tolerance,
-            ..Comparison::default()
         })
     }
 }
@@ -224,6 +198,12 @@ impl BuiltTask {
         self.reference.is_some()
     }
 
+    /// Whether the description rests on a package's tests alone.
+    pub fn is_guessed(&self) -> bool {
+        self.task.is_derived()
+            && self.task.description.as_ref().is_some_and(|own| own.syntax().origin == GUESS_ORIGIN)
+    }
+
     pub fn can_generate(&self) -> bool {
         self.task.own_generator().is_some() || !self.generators.is_empty()
     }
@@ -234,16 +214,20 @@ impl BuiltTask {
         if files.output_only {
             loader.add("no input".into(), Vec::new(), None, Provenance::Sample)?;
         }
+        // A reference that the user brings is tried on the answers, as anywhere else.
+        let is_jurys = files.package.is_some() && self.task.overrides.reference.is_none();
+        let provenance = |is_sample| match is_sample {
+            _ if is_jurys => Provenance::Jury,
+            true => Provenance::Sample,
+            false => Provenance::Problem,
+        };
         for case in &files.cases {
-            loader.add_file(
-                case,
-                if case.is_sample { Provenance::Sample } else { Provenance::Problem },
-            )?;
+            loader.add_file(case, provenance(case.is_sample))?;
         }
-        for (generator, (_, answer)) in self.single_generators.iter().zip(&files.single_generators)
-        {
-            let input = roles::run_once(generator)?;
-            loader.add(roles::name(generator), input, answer.as_deref(), Provenance::Problem)?;
+        for test in files.scripted.iter().filter(|_| !self.scripts.is_empty()) {
+            let script = self.scripts.iter().find(|built| built.source() == test.generator.path);
+            let input = roles::run_once(script.context("a generator was not built")?, &test.args)?;
+            loader.add(test.name.clone(), input, test.answer.as_deref(), provenance(false))?;
         }
         self.task
             .fixtures
@@ -268,12 +252,18 @@ impl BuiltTask {
         let helpers = self
             .generators
             .iter()
-            .chain(&self.validator)
+            .chain(self.validators.programs())
             .chain(self.checker.iter().chain(&self.interactor).map(|juror| &juror.program));
         let programs = self.solutions.iter().flatten().chain(reference).chain(spare).chain(helpers);
         let mut notices: std::collections::BTreeSet<_> =
             programs.flat_map(Program::notices).collect();
-        notices.extend(self.task.doubts());
+        notices.extend(match self.is_guessed() {
+            true => Some(GUESSED.to_owned()),
+            false => self.task.doubts(),
+        });
+        notices.extend(self.validators.notices.clone());
+        let left_out = self.task.files.package.iter().flat_map(|package| &package.left_out);
+        notices.extend(left_out.map(|why| format!("Left out: {why}.")));
         let is_asked = self.task.overrides.inspecting == Inspecting::Always;
         for solution in self.solutions.iter().flatten() {
             if is_asked && solution.checks() == Checks::None {
@@ -290,7 +280,7 @@ impl BuiltTask {
 impl Setup for BuiltTask {
     fn reference(&self, index: usize) -> Option<Box<dyn Solver + '_>> {
         let spare = self.spare_references.iter().filter_map(|(file, built)| {
-            let build = || self.task.build_one(self.toolchains.as_ref()?, file, true).ok();
+            let build = || self.builder.as_ref()?.build(file, Role::Reference).ok();
             built.get_or_init(build).clone().map(Runnable::Program)
         });
         let reference = self.reference.clone().into_iter().chain(spare).nth(index);
@@ -319,7 +309,7 @@ impl Setup for BuiltTask {
     }
 
     fn validator(&self) -> Option<Box<dyn Validator + '_>> {
-        Some(Box::new(ValidatorProgram::new(self.validator.as_ref()?)))
+        self.validators.instance()
     }
 
     fn generators(&self) -> Vec<Box<dyn Source + '_>> {
@@ -334,16 +324,4 @@ impl Setup for BuiltTask {
     fn observe(&self, stage: Stage) {
         (self.observer)(stage);
     }
-}
-
-pub fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
-    let said = format!("{error:#}");
-    // As GCC and Clang put it.
-    if !said.contains("testlib.h: No such file") && !said.contains("'testlib.h' file not found") {
-        return error;
-    }
-    anyhow!(
-        "{}\nget testlib.h from https://github.com/MikeMirzayanov/testlib and put it beside this file or on the include path, or keep the problem inside its testcase.ac checkout",
-        said.trim_end()
-    )
 }

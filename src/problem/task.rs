@@ -24,6 +24,8 @@ use crate::program::{Limits, MB};
 pub struct Overrides {
     pub reference: Option<PathBuf>,
     pub generator: Option<PathBuf>,
+    /// In these, `{seed}` stands for the seed. If none has it, the seed comes last.
+    pub generator_args: Vec<String>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
@@ -97,7 +99,7 @@ impl Task {
             source(&overrides.reference).map_or(files.references, |reference| vec![reference]);
         files.generators =
             source(&overrides.generator).map_or(files.generators, |generator| vec![generator]);
-        files.validator = source(&overrides.validator).or(files.validator);
+        files.validators = source(&overrides.validator).map_or(files.validators, |own| vec![own]);
         files.checker = source(&overrides.checker).or(files.checker);
         files.interactor = source(&overrides.interactor).or(files.interactor);
         files.named_files = overrides.named_files.clone().or(files.named_files);
@@ -134,7 +136,7 @@ impl Task {
     pub fn solution(&self, path: &Path) -> ProgramFile {
         let is_same =
             |known: &&ProgramFile| known.path.canonicalize().ok() == path.canonicalize().ok();
-        let mut known = self.files.references.iter().chain(&self.files.rejected);
+        let mut known = self.files.submissions.iter().map(|own| &own.file);
         let language = known.find(is_same).and_then(|known| known.language.clone());
         ProgramFile {
             path: path.to_owned(),

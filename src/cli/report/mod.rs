@@ -3,6 +3,7 @@
 mod counterexample;
 mod finding;
 mod portrait;
+pub mod sheet;
 mod summary;
 
 pub use counterexample::Delivery;

@@ -40,6 +40,8 @@ impl Summary<'_> {
             "discarded": tally.discarded,
             "largest": tally.run.largest(),
             "largest_compared": tally.checked.largest(),
+            "slowest": { "seconds": tally.slowest.0.as_secs_f64(), "values": tally.slowest.1 },
+            "time_limit": self.report.time_limit.as_secs_f64(),
             "stored_passed": stored_passed,
             "stored_not_judged": stored_unjudged,
             "not_reached": self.not_reached(),
@@ -160,6 +162,19 @@ impl Summary<'_> {
                 ),
             ));
         }
+        if let (time, size) = tally.slowest
+            && !time.is_zero()
+            && !self.built.solutions.is_empty()
+        {
+            let (limit, size) = (self.report.time_limit, counted(size, "value"));
+            let warning = if 2 * time > limit {
+                format!(": {WARN}near the limit{WARN:#}")
+            } else {
+                String::new()
+            };
+            let (time, limit) = (time.as_secs_f64(), limit.as_secs_f64());
+            rows.push(("slowest", format!("{time:.2} s of {limit} s, on {size}{warning}")));
+        }
         if tally.run.count > 0 && !self.built.solutions.is_empty() {
             rows.push(("cold", format!("{} in a new process", counted(tally.cold, "case"))));
         }
@@ -171,7 +186,11 @@ impl Summary<'_> {
         }
         rows.extend((tally.discarded > 0).then(|| ("discarded", counted(tally.discarded, "case"))));
         if self.built.task.is_derived() {
-            rows.push(("described", "from the validator; `banrye describe` shows how".to_owned()));
+            let source = match self.built.is_guessed() {
+                true => "from the package's small tests",
+                false => "from the validator; `banrye describe` shows how",
+            };
+            rows.push(("described", source.to_owned()));
         }
         rows
     }

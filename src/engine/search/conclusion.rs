@@ -23,6 +23,8 @@ pub struct Report {
     pub tally: Tally,
     /// Spent on searching, up to the failure if there was one.
     pub time: Duration,
+    /// The solution's, for one case.
+    pub time_limit: Duration,
     /// The stored case that failed, if it was one.
     pub origin: Option<String>,
     /// How many stored cases passed, and the names of those that could not be judged.

@@ -128,7 +128,17 @@ impl<'a> Search<'a> {
         let tally = std::mem::take(&mut self.state().tally);
         let mut doubts = self.engine.history().doubts.clone().into_iter().map(|(_, doubt)| doubt);
         let set_aside = doubts.find(|doubt| !doubt.is_open());
-        Ok(Report { conclusion, tally, time, origin, stored_passed, stored_unjudged, set_aside })
+        let time_limit = solution.time_limit();
+        Ok(Report {
+            conclusion,
+            tally,
+            time,
+            time_limit,
+            origin,
+            stored_passed,
+            stored_unjudged,
+            set_aside,
+        })
     }
 
     /// With nothing worse found. Returns the name of the stored case that stands, if it is one.
@@ -163,6 +173,7 @@ impl<'a> Search<'a> {
         if let Judgement::Passes(outcome) = &judgement {
             self.state().tally.add_output(outcome);
         }
+        judgement.outcome().iter().for_each(|run| self.state().tally.add_time(&test.input, run));
         if self.may_learn_from(solution, &judgement) {
             self.state().backlog.add(&test.input, Some(&test.name));
         }
@@ -270,7 +281,7 @@ pub fn all_refused(objection: &str) -> anyhow::Error {
 pub fn ensure_seed_is_used(distinct_cases: usize) -> Result<()> {
     if distinct_cases == 1 {
         bail!(
-            "the generator always prints the same input; it must take its seed from its first argument"
+            "the generator always prints the same input; it must take its seed from its first argument, or from the one that is `{{seed}}`"
         );
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! What a search has tried, and whether that is enough for a pass.
 
 use std::hash::BuildHasher;
+use std::time::Duration;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -59,6 +60,8 @@ pub struct Tally {
     pub smallest_unjudged: Option<u64>,
     /// The largest sizes up to which every input has been tried.
     pub listed: Listed,
+    /// The longest that the solution took, and the size of that input.
+    pub slowest: (Duration, u64),
     /// Of the first number in each checked output.
     pub answers: Option<Extremes>,
     /// How often each of the first few different outputs came up, and how it starts.
@@ -128,6 +131,7 @@ impl Tally {
         let had_run = before == Standing::Waiting { has_run: true };
         if let Some(outcome) = judgement.outcome().filter(|_| !had_run) {
             self.run.add(input);
+            self.add_time(input, outcome);
             self.cold += u64::from(outcome.cold);
         }
         if before != Standing::New {
@@ -161,6 +165,10 @@ impl Tally {
             widen(&mut self.answers, &Extremes(number.clone(), number));
         }
         self.add_output(outcome);
+    }
+
+    pub fn add_time(&mut self, input: &Input, outcome: &Outcome) {
+        self.slowest = self.slowest.max((outcome.time, input.size()));
     }
 
     pub fn add_output(&mut self, outcome: &Outcome) {

@@ -1,13 +1,9 @@
-//! Reads `metadata.yaml`.
+//! testcase.ac's `metadata.yaml`.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use serde::Deserialize;
-
-use crate::engine::fixture::read_text;
 
 /// The keys that matter to a judge. A limit of zero stands for none.
 #[derive(Default, Deserialize)]
@@ -21,13 +17,6 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(path: &Path) -> Result<Self> {
-        let failed = || format!("cannot read {}", path.display());
-        let bytes = read_text(path)?;
-        // Only the title is likely to be in another encoding, and it is not used.
-        serde_saphyr::from_str(&String::from_utf8_lossy(&bytes)).with_context(failed)
-    }
-
     pub fn time_limit(&self) -> Option<Duration> {
         (self.time_limit_ms > 0).then(|| Duration::from_millis(self.time_limit_ms.into()))
     }

@@ -1,26 +1,102 @@
-//! Reads problem folders: testcase.ac's layout, plus an optional `input.spec`.
+//! Problem folders. Each layout has a small reader, and all give the same [`Folder`].
 
 mod cases;
+mod declared;
+mod kattis;
+mod library_checker;
 mod metadata;
 mod names;
+mod polygon;
+mod testcase_ac;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
+pub use declared::Declared;
+use serde::de::DeserializeOwned;
 
 use crate::engine::Ending;
-use crate::engine::fixture::{Stored, read_text};
-use metadata::Metadata;
-use names::FileNames;
+use crate::engine::compare::Comparison;
+use crate::engine::display::shown;
+use crate::engine::fixture::{Stored, read_start, read_text};
+
+/// What a problem folder holds. Every part is optional.
+#[derive(Clone, Debug, Default)]
+pub struct Folder {
+    pub description: Option<PathBuf>,
+    /// The first is the usual one.
+    pub references: Vec<ProgramFile>,
+    /// All of its solutions, right and wrong.
+    pub submissions: Vec<Submission>,
+    /// These take a seed.
+    pub generators: Vec<ProgramFile>,
+    /// An input is valid if all of them accept it.
+    pub validators: Vec<ProgramFile>,
+    pub validator: Option<ProgramFile>,
+    pub checker: Option<ProgramFile>,
+    pub interactor: Option<ProgramFile>,
+    pub convention: Convention,
+    /// More arguments for the checker or the interactor.
+    pub flags: Vec<String>,
+    pub named_files: Option<NamedFiles>,
+    /// Samples first.
+    pub cases: Vec<Stored>,
+    pub scripted: Vec<Scripted>,
+    /// The time limit for one case.
+    pub time_limit: Option<Duration>,
+    /// The memory limit in bytes.
+    pub memory_limit: Option<u64>,
+    /// Whether the problem's only case is the empty input.
+    pub output_only: bool,
+    /// Whether several answers can be right, even if the folder has no checker.
+    pub special_judge: bool,
+    /// The judge that the folder shows the problem to be from.
+    pub site: Option<&'static str>,
+    pub package: Option<Package>,
+}
+
+/// What only a contest's package has. Its tests are the ones that the contest was judged on.
+#[derive(Clone, Debug, Default)]
+pub struct Package {
+    pub comparison: Option<Comparison>,
+    pub validator_flags: Vec<String>,
+    /// With no time limit, that is this many times what the slowest accepted solution takes.
+    pub time_multiplier: f64,
+    pub include_dirs: Vec<PathBuf>,
+    /// The name and text of a header that its programs expect in the problem's folder.
+    pub header: Option<(&'static str, String)>,
+    /// Programs that are built from this text, which includes them.
+    pub wrapped: Vec<(PathBuf, String)>,
+    /// A sentence for each solution or test that cannot be used, and for each such validator.
+    pub left_out: Vec<String>,
+    pub unusable_validators: Vec<String>,
+}
 
 /// A program in a problem folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProgramFile {
     /// A source file or an executable.
     pub path: PathBuf,
-    /// The language that `metadata.yaml` pins it to, as a tag such as `cpp14`.
+    /// The language that the folder gives it, as a name such as `cpp14`.
     pub language: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub file: ProgramFile,
+    pub declared: Declared,
+}
+
+/// A fixed test that a generator prints.
+#[derive(Clone, Debug)]
+pub struct Scripted {
+    pub name: String,
+    pub generator: ProgramFile,
+    pub args: Vec<String>,
+    pub answer: Option<PathBuf>,
 }
 
 /// How a problem's validators, checker and interactor are called, and how they answer.
@@ -50,80 +126,33 @@ pub struct NamedFiles {
     pub output: String,
 }
 
-/// What a problem folder holds. Every part is optional, and programs are in name order.
-#[derive(Clone, Debug, Default)]
-pub struct Folder {
-    /// `input.spec`.
-    pub description: Option<PathBuf>,
-    /// `correct*` and `reference.*`.
-    pub references: Vec<ProgramFile>,
-    /// `generator*`, which take a seed.
-    pub generators: Vec<ProgramFile>,
-    /// `rejected*`: solutions known to be wrong.
-    pub rejected: Vec<ProgramFile>,
-    /// `singlegen*`, which print one fixed input, each with its answer file if it has one.
-    pub single_generators: Vec<(ProgramFile, Option<PathBuf>)>,
-    /// `validator.*`.
-    pub validator: Option<ProgramFile>,
-    /// `checker.*`.
-    pub checker: Option<ProgramFile>,
-    /// `interactor.*`.
-    pub interactor: Option<ProgramFile>,
-    pub convention: Convention,
-    /// More arguments for the checker or the interactor.
-    pub flags: Vec<String>,
-    pub named_files: Option<NamedFiles>,
-    /// `*.in` and `testcase*`, here and in `test/`, samples first.
-    pub cases: Vec<Stored>,
-    /// The time limit for one case.
-    pub time_limit: Option<Duration>,
-    /// The memory limit in bytes.
-    pub memory_limit: Option<u64>,
-    /// Whether the problem's only case is the empty input.
-    pub output_only: bool,
-    /// Whether several answers can be right, even if the folder has no checker.
-    pub special_judge: bool,
-    /// The judge that the folder's place shows the problem to be from.
-    pub site: Option<&'static str>,
+impl NamedFiles {
+    pub fn new(input: &str, output: &str) -> Result<Self> {
+        for name in [input, output] {
+            let is_plain = Path::new(name).file_name().is_some_and(|own| own == name);
+            ensure!(is_plain, "`{name}` must be a file's name with no folder, such as milk.in");
+        }
+        ensure!(input != output, "the input file and the output file are both {input}");
+        Ok(Self { input: input.to_owned(), output: output.to_owned() })
+    }
 }
 
 impl Folder {
-    /// Sorts the files of the folder at `path` by their names, and reads its metadata.
     pub fn read(path: &Path) -> Result<Self> {
-        let files = FileNames::read(path)?;
-        let metadata = files.find("metadata.yaml").map(|file| Metadata::read(&file));
-        let site = (metadata.is_some() && is_under_boj(path)).then_some("boj");
-        let metadata = metadata.transpose()?.unwrap_or_default();
-
-        let source =
-            |name: &str| ProgramFile { path: files.path(name), language: metadata.tag(name) };
-        let programs = |prefixes| files.programs(prefixes).map(source).collect();
-        let only = |prefix| match files.programs(&[prefix]).collect::<Vec<_>>()[..] {
-            [] => Ok(None),
-            [name] => Ok(Some(source(name))),
-            [first, second, ..] => {
-                bail!("{} has both {first} and {second}; rename one", path.display())
-            }
-        };
+        let folder = if kattis::is_at(path) {
+            kattis::read(path)
+        } else if polygon::is_at(path) {
+            polygon::read(path)
+        } else if library_checker::is_at(path) {
+            library_checker::read(path)
+        } else {
+            testcase_ac::read(path)
+        }?;
+        let validator = folder.validators.first().cloned();
         Ok(Self {
-            description: files.find("input.spec"),
-            references: programs(&["correct", "reference."]),
-            generators: programs(&["generator"]),
-            rejected: programs(&["rejected"]),
-            single_generators: files
-                .programs(&["singlegen"])
-                .map(|name| (source(name), files.find(&format!("{name}.out"))))
-                .collect(),
-            validator: only("validator.")?,
-            checker: only("checker.")?,
-            interactor: only("interactor.")?,
-            cases: cases::of_folder(path, &files)?,
-            time_limit: metadata.time_limit(),
-            memory_limit: metadata.memory_limit(),
-            output_only: metadata.output_only,
-            special_judge: metadata.is_special_judge,
-            site,
-            ..Self::default()
+            validator,
+            description: Some(path.join("input.spec")).filter(|file| file.is_file()),
+            ..folder
         })
     }
 
@@ -137,13 +166,12 @@ impl Folder {
     pub fn beside(description: &Path) -> Result<Self> {
         Ok(Self { cases: cases::of_description(description)?, ..Self::default() })
     }
-}
 
-/// Whether `dir` is `boj/NUMBER`, as testcase.ac names the folders of Baekjoon's problems.
-fn is_under_boj(dir: &Path) -> bool {
-    let Ok(dir) = dir.canonicalize() else { return false };
-    let name = dir.file_name().unwrap_or_default().as_encoded_bytes();
-    name.iter().all(u8::is_ascii_digit) && dir.parent().is_some_and(|site| site.ends_with("boj"))
+    /// The solutions that some test should fail.
+    pub fn rejected(&self) -> impl Iterator<Item = &ProgramFile> {
+        let wrong = self.submissions.iter().filter(|own| !own.declared.must.is_empty());
+        wrong.map(|own| &own.file)
+    }
 }
 
 /// Finds the folder with the `testlib.h` for the file or folder `near`: its own folder, or
@@ -155,5 +183,20 @@ pub fn testlib_dir(near: &Path) -> Option<PathBuf> {
     [dir.to_owned()].into_iter().chain(checkouts).find(|dir| dir.join("testlib.h").is_file())
 }
 
-#[cfg(test)]
-mod tests;
+fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    // Only a title is likely to be in another encoding, and it is not used.
+    let read: Result<Option<T>, _> =
+        serde_saphyr::from_str(&String::from_utf8_lossy(&read_text(path)?));
+    Ok(read.with_context(|| format!("cannot read {}", path.display()))?.unwrap_or_default())
+}
+
+fn seconds(limit: f64, package: &Path) -> Result<Duration> {
+    let is_sensible = limit > 0.0 && limit < 1e6;
+    ensure!(is_sensible, "the time limit of {} is not a number of seconds", shown(package));
+    Ok(Duration::from_secs_f64(limit))
+}
+
+/// Judges that have PyPy set their time limits for it.
+fn pypy_if_installed() -> Option<String> {
+    which::which("pypy3").ok().map(|_| "pypy3".to_owned())
+}

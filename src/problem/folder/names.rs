@@ -42,6 +42,11 @@ impl FileNames {
         })
     }
 
+    /// Every source file, whatever its name.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        self.names().filter(|name| self.is_source(name)).map(|name| self.path(name)).collect()
+    }
+
     /// The files that are named like inputs, with `sample_2` before `sample_10`.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let mut names: Vec<_> = self.names().filter(|name| is_input(name)).collect();

@@ -39,11 +39,12 @@ fn programs_get_their_roles_from_their_names() {
     assert_eq!(folder.description, Some(dir.path().join("input.spec")));
     assert_eq!(names(&folder.references), ["correct.v2.cpp", "correct_느림.py", "reference.hs"]);
     assert_eq!(names(&folder.generators), ["generator_a.cpp"]);
-    assert_eq!(names(&folder.rejected), ["rejected.rs"]);
-    assert_eq!(names(&folder.validator), ["validator.cpp"]);
+    assert_eq!(names(folder.rejected()), ["rejected.rs"]);
+    assert_eq!(names(&folder.validators), ["validator.cpp"]);
     assert_eq!(names(&folder.checker), ["checker.py"]);
-    let singles = folder.single_generators.iter();
-    let singles = singles.map(|(source, answer)| (name(&source.path), answer.as_deref().map(name)));
+    let singles = folder.scripted.iter();
+    let singles =
+        singles.map(|test| (name(&test.generator.path), test.answer.as_deref().map(name)));
     assert_eq!(
         singles.collect::<Vec<_>>(),
         [("singlegen_1.py", Some("singlegen_1.py.out")), ("singlegen_2.py", None)]
@@ -79,7 +80,7 @@ fn backups_answers_and_build_products_are_neither_programs_nor_cases() {
     );
     let folder = Folder::read(dir.path()).unwrap();
     assert_eq!(names(&folder.references), ["correct.cpp"]);
-    assert_eq!((folder.generators, folder.validator, folder.cases), (vec![], None, vec![]));
+    assert_eq!((folder.generators, folder.validators, folder.cases), (vec![], vec![], vec![]));
 }
 
 #[test]
@@ -90,7 +91,7 @@ fn an_executable_counts_only_without_its_source() {
     }
     let folder = Folder::read(dir.path()).unwrap();
     assert_eq!(names(&folder.references), ["correct.cpp"]);
-    assert_eq!(names(&folder.validator), ["validator"]);
+    assert_eq!(names(&folder.validators), ["validator"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::engine::{Ending, Outcome};
 use crate::problem::folder::Convention;
 use crate::program::Program;
 
-/// A checker or an interactor.
+/// A validator, a checker or an interactor, and how it is called.
 #[derive(Clone)]
 pub struct Juror {
     pub program: Program,

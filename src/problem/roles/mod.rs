@@ -78,7 +78,11 @@ impl Assistant {
         if !has_finished(&outcome) {
             bail!(self.broken(
                 &outcome,
-                &args.first().map_or("when run".into(), |seed| format!("with seed {seed}"))
+                &if args.is_empty() {
+                    "when run".into()
+                } else {
+                    format!("with {}", in_words(args))
+                }
             ));
         }
         Ok(outcome.stdout)
@@ -86,15 +90,24 @@ impl Assistant {
 }
 
 /// What a generator of one fixed test prints.
-pub fn run_once(generator: &Program) -> Result<Vec<u8>> {
-    Assistant::new("generator", generator).output(&[], Start::Cold)
+pub fn run_once(generator: &Program, args: &[String]) -> Result<Vec<u8>> {
+    let args = Vec::from_iter(args.iter().map(String::as_str));
+    Assistant::new("generator", generator).output(&args, Start::Cold)
 }
 
-pub struct ValidatorProgram(Assistant);
+/// The arguments of a generator.
+fn in_words(args: &[&str]) -> String {
+    match args {
+        [seed] => format!("seed {seed}"),
+        _ => format!("the arguments `{}`", args.join(" ")),
+    }
+}
+
+pub struct ValidatorProgram(Assistant, Juror);
 
 impl ValidatorProgram {
-    pub fn new(program: &Program) -> Self {
-        Self(Assistant::new("validator", program))
+    pub fn new(juror: &Juror) -> Self {
+        Self(Assistant::new("validator", &juror.program), juror.clone())
     }
 }
 
@@ -107,10 +120,11 @@ impl Validator for ValidatorProgram {
                 Ending::Success | Ending::Exit(_) | Ending::Signal(libc::SIGABRT)
             )
         };
-        let outcome = self.0.run(&Job::new(input.text(), GENEROUS), start, has_decided)?;
+        let job = Job { args: &self.1.arguments(&[]), ..Job::new(input.text(), GENEROUS) };
+        let outcome = self.0.run(&job, start, has_decided)?;
         if !has_decided(&outcome) {
             bail!(self.0.broken(&outcome, &input.quoted()));
-        } else if outcome.ending == Ending::Success {
+        } else if outcome.ending == self.1.convention.approval() {
             return Ok(None);
         }
         Ok(Some(objection_in(&outcome)))
@@ -139,10 +153,17 @@ impl Source for GeneratorProgram<'_> {
     fn next(&mut self, turn: &Turn) -> Result<Draw> {
         // Generators read their seed into an `int`.
         let seed = (turn.seed % i32::MAX as u64).to_string();
+        let pattern = &self.task.overrides.generator_args;
+        let mut args = Vec::from_iter(pattern.iter().map(|word| word.replace("{seed}", &seed)));
+        args.extend((args == *pattern).then_some(seed));
+        let args = Vec::from_iter(args.iter().map(String::as_str));
         let input =
-            self.task.read(self.assistant.output(&[&seed], Start::Warm)?).map_err(|error| {
+            self.task.read(self.assistant.output(&args, Start::Warm)?).map_err(|error| {
                 let name = name(&self.assistant.program);
-                anyhow!("the generator {name} printed an invalid input with seed {seed}: {error}")
+                anyhow!(
+                    "the generator {name} printed an invalid input with {}: {error}",
+                    in_words(&args)
+                )
             })?;
         Ok(match self.task.check_conditions(input.text()) {
             Ok(()) => Draw::Case(input, None),

@@ -1,0 +1,163 @@
+//! Builds the programs of a task that a command needs.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use tempfile::TempDir;
+
+use super::folder::{Package, ProgramFile, testlib_dir};
+use super::{Needs, Task, checktestdata};
+use crate::engine::parallel;
+use crate::program::{BuildOptions, Program, Toolchains};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Solution,
+    Reference,
+    Generator,
+    /// A generator of fixed tests.
+    Script,
+    Validator,
+    /// A validator from which a description is to be derived, if that can be done.
+    TracedValidator,
+    Checker,
+    Interactor,
+}
+
+pub struct Builder {
+    pub toolchains: Toolchains,
+    options: BuildOptions,
+    /// The files that a package expects to be made. Checked builds need them later too.
+    made: Option<(TempDir, Vec<(PathBuf, PathBuf)>)>,
+}
+
+/// Programs that have been built, or have failed to be.
+#[derive(Default)]
+pub struct Batch(Vec<(Role, Result<Program>)>);
+
+impl Batch {
+    pub fn take(&mut self, role: Role) -> Vec<Result<Program>> {
+        self.0.extract_if(.., |built| built.0 == role).map(|built| built.1).collect()
+    }
+
+    pub fn take_all(&mut self, role: Role) -> Result<Vec<Program>> {
+        self.take(role).into_iter().collect()
+    }
+}
+
+impl Task {
+    /// Each program that the command needs, with the slowest to build among the first.
+    pub(super) fn wanted<'a>(
+        &'a self,
+        needs: Needs,
+        solutions: &'a [ProgramFile],
+    ) -> Vec<(Role, &'a ProgramFile)> {
+        let files = &self.files;
+        let mut scripts: Vec<_> = files.scripted.iter().map(|test| &test.generator).collect();
+        scripts.sort_by_key(|file| &file.path);
+        scripts.dedup();
+        let validators =
+            files.validators.iter().filter(|file| !checktestdata::is_script(&file.path));
+        let validator =
+            if self.lacks_description(needs) { Role::TracedValidator } else { Role::Validator };
+        let solves = needs.reference || !solutions.is_empty();
+        let groups: [(Role, bool, Vec<&ProgramFile>); 7] = [
+            (Role::Solution, true, solutions.iter().collect()),
+            (Role::Reference, needs.reference, files.references.iter().take(1).collect()),
+            (validator, needs.validator, validators.collect()),
+            (Role::Generator, needs.generators, files.generators.iter().collect()),
+            (Role::Script, needs.scripted, scripts),
+            (Role::Checker, needs.checker, files.checker.iter().collect()),
+            (Role::Interactor, solves, files.interactor.iter().collect()),
+        ];
+        let needed = groups.into_iter().filter(|(_, is_needed, _)| *is_needed);
+        needed
+            .flat_map(|(role, _, files)| files.into_iter().map(move |file| (role, file)))
+            .collect()
+    }
+
+    pub(super) fn lacks_description(&self, needs: Needs) -> bool {
+        needs.description && self.description.is_none() && self.overrides.generator.is_none()
+    }
+}
+
+impl Builder {
+    pub fn new(task: &Task) -> Result<Self> {
+        let (overrides, package) = (&task.overrides, task.files.package.as_ref());
+        let toolchains = match overrides.site.as_deref().or(task.files.site) {
+            Some(site) => Toolchains::load()?.for_site(site)?,
+            None => Toolchains::load()?,
+        };
+        let mut options = BuildOptions {
+            include_dirs: overrides.include_dirs.clone(),
+            defines: overrides.defines.clone(),
+            signature: task.description.as_ref().and_then(|own| own.signature()).cloned(),
+            cold: overrides.cold,
+            ..BuildOptions::default()
+        };
+        options
+            .include_dirs
+            .extend(package.iter().flat_map(|package| package.include_dirs.clone()));
+        let made = package.filter(|package| package.header.is_some());
+        let made = made.map(|package| make_files(package, &mut options)).transpose()?;
+        Ok(Self { toolchains, options, made })
+    }
+
+    /// Builds side by side.
+    pub fn batch(&self, wanted: &[(Role, &ProgramFile)]) -> Batch {
+        Batch(parallel::map(wanted.len(), parallel::cores(), |index| {
+            let (role, file) = wanted[index];
+            let kind = if role == Role::TracedValidator { Role::Validator } else { role };
+            (kind, self.build(file, role))
+        }))
+    }
+
+    pub fn build(&self, file: &ProgramFile, role: Role) -> Result<Program> {
+        let mut options = BuildOptions { language: file.language.clone(), ..self.options.clone() };
+        options.include_dirs.extend(testlib_dir(&file.path));
+        options.traces_reads = role == Role::TracedValidator;
+        if !matches!(role, Role::Solution | Role::Reference) {
+            (options.signature, options.defines) = Default::default();
+        }
+        let mut wrappers = self.made.iter().flat_map(|(_, wrappers)| wrappers);
+        let source =
+            wrappers.find(|(inner, _)| *inner == file.path).map_or(&file.path, |(_, outer)| outer);
+        match self.toolchains.build(source, &options) {
+            Err(_) if options.traces_reads => self.build(file, Role::Validator),
+            built => built.map_err(with_testlib_advice),
+        }
+    }
+}
+
+/// Writes them into a folder of their own, so that the package stays as it is.
+fn make_files(
+    package: &Package,
+    options: &mut BuildOptions,
+) -> Result<(TempDir, Vec<(PathBuf, PathBuf)>)> {
+    let folder = tempfile::Builder::new().prefix("banrye-").tempdir()?;
+    // Programs in subfolders ask for `../params.h` and `../../params.h`.
+    let deepest = folder.path().join("1/2");
+    fs::create_dir_all(&deepest)?;
+    options.include_dirs.extend(deepest.ancestors().take(3).map(PathBuf::from));
+    package.header.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
+    let mut wrappers = Vec::new();
+    for (inner, text) in &package.wrapped {
+        let outer = folder.path().join(inner.file_name().unwrap_or_default());
+        fs::write(&outer, text)?;
+        wrappers.push((inner.clone(), outer));
+    }
+    Ok((folder, wrappers))
+}
+
+pub fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
+    let said = format!("{error:#}");
+    // As GCC and Clang put it.
+    if !said.contains("testlib.h: No such file") && !said.contains("'testlib.h' file not found") {
+        return error;
+    }
+    anyhow!(
+        "{}\nget testlib.h from https://github.com/MikeMirzayanov/testlib and put it beside this file or on the include path, or keep the problem inside its testcase.ac checkout",
+        said.trim_end()
+    )
+}
