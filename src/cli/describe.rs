@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 use super::output::{self, shown};
@@ -8,9 +8,9 @@ use super::progress::Spinner;
 use super::{Status, interrupt};
 use crate::engine::fixture::{read_start, read_text};
 use crate::input::case::decoded;
-use crate::input::infer::layout::layouts;
+use crate::input::infer::layout::likeliest;
 use crate::input::infer::sketch::doubts_in;
-use crate::input::infer::statement::{self, Reading, Refusal};
+use crate::input::infer::statement::{self, Reading};
 use crate::problem::folder::{Folder, ProgramFile};
 use crate::problem::{derive, with_testlib_advice};
 use crate::program::{MB, Toolchains};
@@ -80,24 +80,11 @@ fn of_samples(samples: &[&[u8]]) -> Result<String> {
             "there is nothing to describe: give a --statement, a --validator, or a folder that has a validator"
         );
     }
-    let mut sketch =
-        layouts(samples).into_iter().next().context("the samples have no layout in common")?.sketch;
-    sketch.doubts.push(
-        "The layout and every bound come from the samples alone; give a --statement.".to_owned(),
-    );
-    Ok(sketch.to_string())
+    Ok(likeliest(samples).context("the samples have no layout in common")?.to_string())
 }
 
 pub fn read_statement(path: &Path, samples: &[&[u8]]) -> Result<Reading> {
     // More than a statement may have even as UTF-16, so that the reader is the one to refuse.
     let bytes = decoded(read_start(path, 4 * MB)?);
-    let text = String::from_utf8_lossy(&bytes);
-    match statement::read(&text, samples) {
-        Err(refusal @ (Refusal::Binary | Refusal::TooLong)) => Err(anyhow!(refusal)),
-        _ if str::from_utf8(&bytes).is_err() => {
-            Err(anyhow!("it is not UTF-8 text; save it as UTF-8"))
-        }
-        reading => reading.map_err(Into::into),
-    }
-    .with_context(|| shown(path))
+    statement::read(bytes, samples).with_context(|| shown(path))
 }

@@ -8,12 +8,15 @@ use super::describe::read_statement;
 use super::options::quoted_path;
 use super::output::{self, counted, say, shown};
 use crate::engine::fixture::write_new;
+use crate::input::description::Signature;
 use crate::input::infer::statement::Reading;
+
+const REFERENCE: &str = "reference.py";
 
 /// Each file's name, what it is for, and its content.
 const EXAMPLE: [(&str, &str, &str); 6] = [
     ("input.spec", "the statement's Input section", include_str!("template/input.spec")),
-    ("reference.py", "a brute force, in any language", include_str!("template/reference.py")),
+    (REFERENCE, "a brute force, in any language", include_str!("template/reference.py")),
     (
         "solution.py",
         "a solution to try it on, with a mistake in it",
@@ -67,12 +70,12 @@ impl New {
             "Created {}:\n{}\n{}",
             shown(&self.folder),
             listing.join("\n"),
-            self.next_step()
+            self.next_step(files.iter().any(|(name, ..)| name == REFERENCE))
         ))?;
         Ok(Status::Passed)
     }
 
-    fn next_step(&self) -> String {
+    fn next_step(&self, has_reference: bool) -> String {
         // A bare name such as 2636 would mean the built-in problem.
         let is_taken = crate::builtin::named(&self.folder).is_some();
         let folder = quoted_path(&if is_taken {
@@ -80,6 +83,11 @@ impl New {
         } else {
             self.folder.clone()
         });
+        if self.statement.is_some() && has_reference {
+            return format!(
+                "Compare input.spec with the statement, and write {REFERENCE}. Then:\n  banrye stress {folder} SOLUTION"
+            );
+        }
         if self.statement.is_some() {
             return format!(
                 "Compare input.spec with the statement. Then:\n  banrye stress {folder} SOLUTION --against BRUTE_FORCE"
@@ -99,6 +107,12 @@ fn of_statement(Reading { sketch, samples }: Reading) -> Vec<File> {
         ),
     };
     let mut files = vec![("input.spec".to_owned(), purpose, sketch.to_string())];
+    if let Ok(description) = sketch.description()
+        && let Some(signature) = description.signature()
+    {
+        let purpose = "the outline of a brute force, to fill in".to_owned();
+        files.push((REFERENCE.to_owned(), purpose, outline(signature)));
+    }
     for (number, sample) in (1..).zip(samples) {
         files.push((format!("sample_{number}.in"), "a sample".to_owned(), sample.input));
         files.extend(
@@ -108,4 +122,33 @@ fn of_statement(Reading { sketch, samples }: Reading) -> Vec<File> {
         );
     }
     files
+}
+
+/// The function or the class in Python, with nothing in its bodies.
+fn outline(signature: &Signature) -> String {
+    let method = |name: &str, signature: &Signature| {
+        let parameters: String = signature
+            .arguments
+            .iter()
+            .map(|argument| format!(", {}", python_name(&argument.name)))
+            .collect();
+        format!("    def {name}(self{parameters}):\n        raise NotImplementedError\n")
+    };
+    let (class, first) = match signature.methods.is_empty() {
+        true => ("Solution", signature.name.as_str()),
+        false => (signature.name.as_str(), "__init__"),
+    };
+    let mut methods = vec![method(first, signature)];
+    methods.extend(signature.methods.iter().map(|own| method(&own.name, own)));
+    format!(
+        "# A brute force: it may be slow, but it must be right.\nclass {class}:\n{}",
+        methods.join("\n")
+    )
+}
+
+/// Arguments go by position, so one that is named as a keyword can be renamed.
+fn python_name(name: &str) -> String {
+    let is_keyword =
+        ["from", "with", "is", "pass", "del", "class", "lambda", "global"].contains(&name);
+    format!("{name}{}", if is_keyword { "_" } else { "" })
 }

@@ -88,3 +88,24 @@ fn what_is_no_statement_is_refused() {
     }
     assert!(!folder.path("p").exists());
 }
+
+#[test]
+fn a_folder_for_a_function_has_its_examples_and_an_outline() {
+    let statement = "Add up `heights`.\n\nExample 1:\nInput: heights = [4, -1], from = 1\nOutput: 3\n\n\
+        Constraints:\n1 <= heights.length <= 50\n-9 <= heights[i], from <= 9\n";
+    let folder = Folder::with(&[("problem.txt", statement)]);
+    assert_says(&folder.expect(0, "banrye new p --statement problem.txt"), &["write reference.py"]);
+    assert_eq!(
+        [folder.read("p/input.spec"), folder.read("p/sample_1.in"), folder.read("p/sample_1.out")],
+        [
+            "call solution(heights, from)\nheights[1..50] in -9..9\nfrom in -9..9\n",
+            "[4,-1]\n1\n",
+            "3\n"
+        ]
+    );
+    assert_says(
+        &folder.read("p/reference.py"),
+        &["class Solution:", "def solution(self, heights, from_):"],
+    );
+    folder.expect(0, "banrye validate p/input.spec p/sample_1.in --strict");
+}

@@ -38,7 +38,8 @@ pub struct Row {
 pub struct Slot {
     pub name: String,
     pub lengths: Vec<String>,
-    /// What follows `in`. A set of one member is written with `=`.
+    /// What follows `in`. A set of one member is written with `=`. With none, the name stands
+    /// alone, as a `call` does.
     pub domain: String,
     /// If it shares a token with the slot before it, the fixed text between them.
     pub glue: Option<String>,
@@ -172,6 +173,7 @@ fn groups(slots: &[Slot]) -> String {
         }
         text += &match slot.only_member() {
             Some(member) => format!(" = {member}"),
+            None if slot.domain.is_empty() => String::new(),
             None => format!(" in {}", slot.domain),
         };
         text += &match next.map(|next| next.glue.as_deref()) {

@@ -55,6 +55,13 @@ pub fn layouts(samples: &[&[u8]]) -> Vec<Layout> {
     layouts.into_iter().filter(|layout| layout.reads(samples)).take(MAX_LAYOUTS).collect()
 }
 
+/// A draft from nothing but samples, with a doubt that says so.
+pub fn likeliest(samples: &[&[u8]]) -> Option<Sketch> {
+    let mut sketch = layouts(samples).into_iter().next()?.sketch;
+    sketch.doubts.push("the layout and every bound come from the samples alone".to_owned());
+    Some(sketch)
+}
+
 fn unchecked(texts: &[&str], blanks: Blanks) -> Vec<Layout> {
     let samples: Vec<_> = texts.iter().map(|text| text::lines(text, blanks)).collect();
     let Some(last) = samples.iter().find_map(|lines| lines.last()) else { return Vec::new() };

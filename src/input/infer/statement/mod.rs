@@ -3,8 +3,11 @@
 //! [`text`] makes sentences with parsed formulas, and [`structure`] finds the lines that they
 //! describe and that the samples have. [`meaning`] reads bounds and guarantees for the names on
 //! those lines, which [`draft`] writes down. Whatever was guessed or not understood is a doubt.
+//! The arguments of a function have no lines of their own, so [`call`] gives them some.
 
+mod call;
 mod draft;
+mod fit;
 mod meaning;
 mod pattern;
 mod structure;
@@ -13,21 +16,21 @@ mod term;
 mod tests;
 mod text;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use unicode_normalization::UnicodeNormalization;
 
+use self::call::Examples;
 use self::meaning::{Fields, Finding};
 use self::structure::{Lines, Shape};
 use self::text::{Section, Sentence, Statement};
-use super::layout::layouts;
+use super::layout;
 use super::sketch::Sketch;
 
 const MAX_BYTES: usize = 1 << 20;
 /// The shortest samples guide the draft, up to this many bytes; the very shortest may have eight
 /// times as many. The others only check it.
 const MAX_GUIDING_BYTES: usize = 32 << 10;
-const MAX_FACTS: usize = 150;
 const MAX_DOUBTS: usize = 30;
 
 #[derive(Clone, Debug)]
@@ -50,35 +53,53 @@ pub enum Refusal {
     Empty,
     #[error("the statement is not text; paste it into a file as plain text, Markdown or HTML")]
     Binary,
+    #[error("it is not UTF-8 text; save it as UTF-8")]
+    NotUtf8,
     #[error("the statement is over 1 MiB; keep only its input section, constraints and samples")]
     TooLong,
     #[error("found neither an input section nor a sample in the statement")]
     NothingOnInput,
     #[error("could not work out the layout of the input; a short sample may help")]
     NoLayout,
+    #[error("a description has no form for the values that the examples give to `{0}`")]
+    NoForm(String),
 }
 
-pub fn read(statement: &str, more_samples: &[&[u8]]) -> Result<Reading, Refusal> {
+/// The statement as text, if it is text of a size to read.
+fn as_text(statement: &[u8]) -> Result<&str, Refusal> {
     if statement.len() > MAX_BYTES {
         return Err(Refusal::TooLong);
     }
-    if statement.contains('\0') || statement.starts_with("%PDF") {
+    if statement.contains(&0) || statement.starts_with(b"%PDF") {
         return Err(Refusal::Binary);
     }
+    let statement = str::from_utf8(statement).map_err(|_| Refusal::NotUtf8)?;
     let statement = statement.trim_start_matches('\u{feff}');
     if statement.trim().is_empty() {
         return Err(Refusal::Empty);
     }
+    Ok(statement)
+}
+
+pub fn read(statement: impl AsRef<[u8]>, more_samples: &[&[u8]]) -> Result<Reading, Refusal> {
     // macOS may hand over Korean as single letters in place of syllables.
-    let statement: String = statement.nfc().collect();
-    let Statement { sentences, samples, doubts } = Statement::parse(&statement);
+    let text = text::without_markup(&String::from_iter(as_text(statement.as_ref())?.nfc()));
+    let examples = Examples::find(&text);
+    let Statement { sentences, samples, doubts } = match examples {
+        Some(_) => Statement::of_function(&text),
+        None => Statement::parse(&text),
+    };
+    let samples = examples.as_ref().map_or(samples, |examples| examples.samples.clone());
     let own = samples.iter().map(|sample| sample.input.as_bytes());
     let inputs: Vec<&[u8]> = own.chain(more_samples.iter().copied()).collect();
     if inputs.is_empty() && sentences.iter().all(|sentence| sentence.section != Section::Input) {
         return Err(Refusal::NothingOnInput);
     }
 
-    let mut sketch = sketch(&sentences, &guiding(&inputs)).ok_or(Refusal::NoLayout)?;
+    let mut sketch = match examples {
+        Some(examples) => call::sketch(&text, &sentences, examples, &guiding(&inputs))?,
+        None => sketch(&sentences, &guiding(&inputs)).ok_or(Refusal::NoLayout)?,
+    };
     sketch.doubts.splice(..0, rejection(&sketch, &inputs).into_iter().chain(doubts));
     if inputs.is_empty() {
         sketch.doubts.push("there was no sample to check this draft on".to_owned());
@@ -112,8 +133,7 @@ fn sketch(sentences: &[Sentence], samples: &[&str]) -> Option<Sketch> {
 }
 
 fn from_samples_alone(sentences: &[Sentence], samples: &[&[u8]]) -> Option<Sketch> {
-    let mut sketch = layouts(samples).into_iter().next()?.sketch;
-    sketch.doubts.push("the layout and every bound come from the samples alone".to_owned());
+    let mut sketch = layout::likeliest(samples)?;
     let is_on_input = |sentence: &&Sentence| {
         sentence.section != Section::Story && !structure::is_format_line(sentence)
     };
@@ -130,45 +150,10 @@ fn described(
     lines: &[Lines],
 ) -> Option<Sketch> {
     let fields = Fields::new(&shape.nodes, structure::survey(&shape.nodes, lines), sentences);
-    let (findings, mut unused) = meaning::read(sentences, &fields);
+    let (findings, unused) = meaning::read(sentences, &fields);
     let write = |findings: &[&Finding]| draft::write(&shape.nodes, &fields, findings, sentences);
-    // A sketch that does not parse reads fewer samples than any that does.
-    let samples_read = |findings: &[&Finding]| {
-        let description = write(findings).description().ok()?;
-        Some(samples.iter().filter(|sample| description.read(sample.as_bytes()).is_ok()).count())
-    };
-
-    let mut kept: Vec<_> = findings.iter().take(MAX_FACTS).collect();
-    unused.extend(findings.iter().skip(MAX_FACTS).map(|finding| finding.sentence));
-    let mut contradicted = BTreeSet::new();
-    if samples_read(&kept) != Some(samples.len()) {
-        let candidates = std::mem::take(&mut kept);
-        let mut best = samples_read(&kept);
-        for finding in candidates {
-            kept.push(finding);
-            match samples_read(&kept) {
-                read if read >= best => best = read,
-                read => {
-                    kept.pop();
-                    if read.is_some() { &mut contradicted } else { &mut unused }
-                        .insert(finding.sentence);
-                }
-            }
-        }
-    }
-
-    let mut sketch = write(&kept);
-    sketch.description().ok()?;
+    let mut sketch = fit::to_samples(write, &findings, unused, sentences, samples)?;
     sketch.doubts.splice(..0, shape.doubts.iter().cloned());
-    let quote = |index: &usize| sentences[*index].quote();
-    sketch.doubts.extend(
-        contradicted
-            .iter()
-            .map(|index| format!("left out, as a sample seems to break it: {}", quote(index))),
-    );
-    sketch.doubts.extend(
-        unused.difference(&contradicted).map(|index| format!("not fully used: {}", quote(index))),
-    );
     Some(sketch)
 }
 

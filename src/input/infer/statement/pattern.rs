@@ -3,7 +3,11 @@
 use regex::Regex;
 
 /// What patterns call the pieces of a sentence's skeleton, and two shorthands.
-const CLASSES: [(&str, &str); 7] = [
+const CLASSES: [(&str, &str); 10] = [
+    // These three are for the plain text of a function's statement.
+    ("<place>", r"<ident>(?:\[[^\[\]]*\])*"),
+    ("<ident>", r"\x{2064}?\b[A-Za-z][A-Za-z0-9_]*"),
+    ("<nodes>", "(?:(?:the|each|both|given|two|a|binary|search|linked)[ -])*(?:trees?|lists?|BST)"),
     ("<names>", "<v>(?:(?: ?(?:,|、|and|, and|와|과|と|및|および))* ?<v>)*"),
     ("<v>", "[\u{e000}-\u{e3ff}]"),
     ("<c>", "[\u{e400}-\u{e7ff}]"),

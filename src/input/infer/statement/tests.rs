@@ -15,12 +15,12 @@ fn body(sketch: &Sketch) -> String {
 }
 
 #[track_caller]
-fn sure(statement: &str, samples: &[&str], expected: &str) {
+pub fn sure(statement: &str, samples: &[&str], expected: &str) {
     unsure(statement, samples, expected, &[]);
 }
 
 #[track_caller]
-fn unsure(statement: &str, samples: &[&str], expected: &str, doubts: &[&str]) {
+pub fn unsure(statement: &str, samples: &[&str], expected: &str, doubts: &[&str]) {
     let sketch = draft(statement, samples);
     assert_eq!(body(&sketch), expected, "{:?}", sketch.doubts);
     assert_eq!(sketch.doubts.len(), doubts.len(), "{:?}", sketch.doubts);
@@ -234,8 +234,12 @@ fn refusals_name_their_cause() {
 
 #[test]
 fn every_draft_of_a_damaged_statement_parses() {
+    drafts_parse_when_damaged([MARKDOWN, HTML, KOREAN]);
+}
+
+pub fn drafts_parse_when_damaged(statements: [&str; 3]) {
     let mut random = Random::seed_from_u64(1);
-    let texts = [MARKDOWN, HTML, KOREAN].map(|text| Vec::from_iter(text.chars()));
+    let texts = statements.map(|text| Vec::from_iter(text.chars()));
     for round in 0..150 {
         let mut text = texts[round % 3].clone();
         for _ in 0..3 {
@@ -245,7 +249,7 @@ fn every_draft_of_a_damaged_statement_parses() {
             let graft = &donor[from..from + random.random_range(0..12)];
             text.splice(at..at + random.random_range(0..6), graft.iter().copied());
         }
-        if let Ok(reading) = read(&String::from_iter(text), &[]) {
+        if let Ok(reading) = read(String::from_iter(text), &[]) {
             reading.sketch.description().unwrap();
         }
     }

@@ -31,6 +31,10 @@ impl Writer<'_> {
             _ => None,
         };
         slot.lengths.extend(count.clone());
+        if known.seen.is_boolean {
+            slot.domain = "{true, false}".to_owned();
+            return (slot, None);
+        }
         if let Some(members) = self.members(known) {
             slot.domain = format!("{{{}}}", listed(members));
             return (slot, None);
@@ -50,8 +54,9 @@ impl Writer<'_> {
         match count {
             Some(_) if !is_spaced => {}
             Some(_) if is_letter => {
-                let words =
-                    Vec::from_iter(characters.iter().map(|letter| quoted(&letter.to_string())));
+                // No word may be a blank. If a sample has one, the draft says that it is refused.
+                let letters = characters.iter().filter(|letter| !letter.is_whitespace());
+                let words = Vec::from_iter(letters.map(|letter| quoted(&letter.to_string())));
                 slot.domain = format!("{{{}}}", words.join(", "));
             }
             None if is_letter => {}

@@ -13,7 +13,7 @@ use super::text::Sentence;
 use crate::input::infer::sketch::{self, Part, Sketch, quoted};
 
 /// Functions of a whole list, whose conditions go where the list is complete.
-const OF_LISTS: [&str; 11] = [
+const OF_LISTS: [&str; 12] = [
     "count",
     "distinct",
     "sorted",
@@ -22,6 +22,7 @@ const OF_LISTS: [&str; 11] = [
     "simple",
     "connected",
     "tree",
+    "dag",
     "sum",
     "index",
     TOTAL,

@@ -38,11 +38,12 @@ impl<'a> Reader<'a> {
         let named = pattern!(
             r"(?<both>(?:upper|lower)(?: ?-?case)? (?:and|or|and/or) (?:upper|lower) ?-?case|대소문자|대/소문자|대, ?소문자)
             |(?<lower>lower ?-?case|\bsmall (?:english |latin )?letter|소문자|小文字)|(?<upper>upper ?-?case|\bcapital (?:english |latin )?letter|대문자|大文字)
-            |(?<binary>binary string|zeroe?s and ones|이진 ?(?:수|문자열))|(?<digits>\bdigits?\b|숫자(?:로|와|만)|数字)"
+            |(?<printable>printable ascii)|(?<binary>binary string|zeroe?s and ones|이진 ?(?:수|문자열))|(?<digits>\bdigits?\b|숫자(?:로|와|만|,)|数字)"
         );
         let mut phrases = self.take(named);
-        let letters = self
-            .take(pattern!(r"(?<both>(?:english|latin) (?:letters|alphabet)|알파벳|영문자|英字)"));
+        let letters = self.take(pattern!(
+            r"(?<both>(?:english|latin) (?:letters|alphabets?)|알파벳|영문자|英字)"
+        ));
         let is_qualified = |phrase: &Phrase| {
             phrases
                 .iter()
@@ -143,8 +144,9 @@ impl<'a> Reader<'a> {
             Some((known.field.name.as_str(), fact))
         };
         let is_choice = listed.len() > 1
-            && pattern!("or|또는|혹은|이나|または|か|いずれ|중 하나|one of")
-                .is_match(&sentence.skeleton[phrase.start..]);
+            && (pattern!("or|또는|혹은|이나|または|か|いずれ|중 하나|one of|로만 ")
+                .is_match(&sentence.skeleton[phrase.start..])
+                || pattern!("only (?:of )?$").is_match(self.clause_before(phrase)));
         let is_open = |known: &Known| {
             is_choice
                 && !self.is_bounded(&known.field.term(), Side::High)
@@ -189,6 +191,7 @@ fn characters(phrase: &Phrase, listed: &[&Term], ends: &[&Term]) -> Option<BTree
         ("both", 'A'..='Z'),
         ("lower", 'a'..='z'),
         ("upper", 'A'..='Z'),
+        ("printable", ' '..='~'),
         ("binary", '0'..='1'),
         ("digits", '0'..='9'),
     ];

@@ -20,6 +20,8 @@ pub struct Known<'a> {
 
 pub struct Fields<'a> {
     pub all: Vec<Known<'a>>,
+    /// Whether they are the arguments of a function, whose statement is read more strictly.
+    pub are_arguments: bool,
     plain: Vec<&'a Field>,
     /// The letters that formulas use as subscripts.
     indices: Vec<Term>,
@@ -60,7 +62,7 @@ fn gather<'a>(
                     rows.iter().flat_map(|row| row.iter().map(move |field| (row, field)))
                 {
                     let is_new = all.iter().all(|known| known.field.name != field.name);
-                    if is_new && !matches!(field.extent, Extent::Fixed(_)) {
+                    if is_new && !matches!(field.extent, Extent::Fixed(_) | Extent::Call) {
                         all.push(Known {
                             field,
                             row,
@@ -120,7 +122,18 @@ impl<'a> Fields<'a> {
             }
         }
         indices.retain(|index| fields_named(&plain, index).is_empty());
-        Self { all, plain, indices }
+        Self { all, are_arguments: false, plain, indices }
+    }
+
+    /// JSON shows what is text, whatever the sentences seem to say.
+    pub fn of_arguments(
+        nodes: &'a [Node],
+        survey: HashMap<String, Seen>,
+        sentences: &[Sentence],
+    ) -> Self {
+        let mut fields = Self { are_arguments: true, ..Self::new(nodes, survey, sentences) };
+        fields.all.iter_mut().for_each(|known| known.is_text = known.seen.is_text);
+        fields
     }
 
     pub fn get(&self, name: &str) -> Option<&Known<'a>> {
@@ -187,13 +200,12 @@ impl<'a> Fields<'a> {
                 Some(Term::call("diagonal", known.field.term()))
             }
             subscripts if is_whole || subscripts.iter().all(is_any) => Some(known.field.term()),
-            [index] => {
-                let index = self
-                    .resolve_one(index, sentence)?
-                    .plus(1_i128.checked_sub(known.field.first_index)?);
-                Some(Term::Name(known.field.name.clone(), vec![index]))
+            subscripts => {
+                let shift = 1_i128.checked_sub(known.field.first_index)?;
+                let shifted = |index| Some(self.resolve_one(index, sentence)?.plus(shift));
+                let indices = subscripts.iter().map(shifted).collect::<Option<_>>()?;
+                Some(Term::Name(known.field.name.clone(), indices))
             }
-            _ => None,
         }
     }
 }

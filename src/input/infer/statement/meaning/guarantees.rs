@@ -5,7 +5,7 @@ use super::super::structure::{Extent, Rounds};
 use super::super::term::Term;
 use super::super::text::Relation;
 use super::relations::comparison;
-use super::{Fact, Known, Phrase, Reader, Side};
+use super::{Fact, Finding, Known, Phrase, Reader, Side};
 
 impl<'a> Reader<'a> {
     pub(super) fn read_guarantees(&mut self) {
@@ -15,9 +15,10 @@ impl<'a> Reader<'a> {
             |(?:get|reach|reachable|travel|go|move)[a-z ]* (?:any|every|each) [a-z ]*(?:any|every|each) (?:other|another)[a-z ]*
             |from (?:any|every|each) [a-z ,]*(?:get|reach|travel|go)[a-z ]* (?:any|every|each) other
             |(?:path|route|way) between (?:any|every|each) (?:pair|two))
+            |(?<acyclic>(?:directed )?acyclic graph(?: \(dag\))?|\bdag\b)
             |(?<simple>\bsimple\b|단순 ?그래프|単純)
             |(?<loops>(?:self ?-?)?loops?\b|自己ループ|to itself|with itself|루프)
-            |(?<doubles>(?:multiple|multi|parallel|duplicate|double) ?-?(?:edges|roads)|多重辺|중복 간선|같은 (?:간선|도로)[가-힣 ]+(?:한 번만|않|없)
+            |(?<doubles>(?:multiple|multi|parallel|duplicate|double|repeated) ?-?(?:edges|roads)|多重辺|중복 간선|같은 (?:간선|도로)[가-힣 ]+(?:한 번만|않|없)
             |(?:at most|no more than) one (?:direct )?(?:edge|road|street|connection))"
         );
         for phrase in self.take(of_graphs) {
@@ -103,6 +104,7 @@ impl<'a> Reader<'a> {
                 let is_of_two = pattern!(" (?:by|with|to)$").is_match(phrase.group("connected")?);
                 Some(vec![holds("connected", edge)]).filter(|_| !is_of_two && !is_directed)
             }
+            "acyclic" => Some(vec![holds("dag", edge)]).filter(|_| is_directed),
             "simple" if !is_of_graph => None,
             "loops" | "doubles" if !is_denied => None,
             "loops" => Some(vec![no_loops]),
@@ -120,7 +122,9 @@ impl<'a> Reader<'a> {
         if !self.is_bounded(&own, Side::Low) {
             facts.extend(comparison(Term::Number(first), Relation::AtMost, own.clone()));
         }
-        if !self.is_bounded(&own, Side::High) {
+        // A constant such as `p_i ≤ 50` says less than the count does.
+        let is_counted = |finding: &Finding| matches!(&finding.fact, Fact::AtMost { small, big, .. } if *small == own && !big.names().is_empty());
+        if !known.is_text && !self.findings.iter().any(is_counted) {
             facts.extend(comparison(own, Relation::AtMost, count.clone().plus(first - 1)));
         }
         facts
@@ -204,6 +208,17 @@ impl<'a> Reader<'a> {
         for known in fields {
             let list = known.field.term();
             if phrase.group("permutation").is_some() {
+                // A permutation of another list has that list's values.
+                let after = &self.unread[phrase.sentence][phrase.end..];
+                let other = pattern!("^ of (?:the |array )*(<v>)").captures(after);
+                let other = other.map(|found| self.sentences[phrase.sentence].terms(&found[1]));
+                if self
+                    .fields_of(&other.unwrap_or_default(), phrase)
+                    .iter()
+                    .any(|other| other.is_many() || other.is_text)
+                {
+                    return None;
+                }
                 facts.extend(self.numbering(known, known.count()?));
                 facts.push(holds("distinct", list));
                 continue;

@@ -12,9 +12,9 @@ use super::{Fact, Reader};
 /// Clauses that allow something, and so forbid nothing.
 pub fn permissions() -> &'static Regex {
     pattern!(
-        r"(?:not necessarily|not guaranteed|\b(?:may|can|might) (?:contain|coincide|be equal|be the same|be (?:multiple|several|more)|have (?:multiple|self|loops)))[a-z ,-]*
+        r"(?:not necessarily|not guaranteed|\b(?:may|can|might) (?:contain|coincide|be equal|be the same|be (?:multiple|several|more)|have (?:multiple|self|loops|repeated|duplicate)))[a-z ,-]*
         |(?:it is (?:possible|allowed) that|please,? (?:do not|don't)|it is preferred|hacks are)[^.]*
-        |[가-힣 ]*(?:수도 있|[을일될질할] 수 있다)[가-힣]*|[^、。]*とは限(?:らない|りません)"
+        |[가-힣 ]*(?:수도 있|[을일될질할올] 수 있(?:다|습니다))[가-힣]*|[^、。]*とは限(?:らない|りません)"
     )
 }
 
@@ -29,7 +29,7 @@ fn restrictions() -> &'static Regex {
 }
 
 /// What may be left of a constraint once its bounds, alphabets and guarantees are taken out.
-fn filler() -> &'static Regex {
+pub fn filler() -> &'static Regex {
     pattern!(
         r"\b(?:all|an?|the|and|or|is|are|be|of|in|on|for|each|every|any|both|it|its|that|whose|which|with|to|as|by|from|over|across|there|then|if
         |inputs?|given|values?|numbers?|integers?|integral|real|strings?|characters?|letters?|english|latin|alphabets?|lengths?|consist(?:s|ing|ed)?|composed|only
@@ -42,7 +42,14 @@ fn filler() -> &'static Regex {
 impl Reader<'_> {
     pub(super) fn unused(&self) -> BTreeSet<usize> {
         let unsure = self.unsure.iter().copied();
-        unsure.chain((0..self.sentences.len()).filter(|index| self.says_more(*index))).collect()
+        let says_more = |index: &usize| {
+            if self.fields.are_arguments {
+                self.says_more_of_arguments(*index)
+            } else {
+                self.says_more(*index)
+            }
+        };
+        unsure.chain((0..self.sentences.len()).filter(says_more)).collect()
     }
 
     fn says_more(&self, index: usize) -> bool {

@@ -1,6 +1,7 @@
 //! Turns sentences into facts about the fields, and keeps track of what was not understood.
 
 mod alphabets;
+mod arguments;
 mod chains;
 mod fields;
 mod guarantees;
@@ -11,6 +12,7 @@ mod subject;
 
 use std::collections::BTreeSet;
 
+pub use arguments::restricts as restricts_arguments;
 pub use fields::{Fields, Known};
 use regex::Regex;
 

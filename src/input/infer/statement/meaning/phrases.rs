@@ -179,7 +179,7 @@ impl Reader<'_> {
         };
         let open: Vec<_> = fields.iter().copied().filter(is_open).collect();
         let is_direct = !self.names_after(phrase).is_empty() || (is_length && pattern!("<v>[ ,]*$").is_match(self.clause_before(phrase)))
-            || pattern!(r"<v> ?(?:is|are|은|는|は|의 길이는|의 절댓값은)(?:[ _,]|an?|integers?|모두|각각|항상)*$").is_match(self.clause_before(phrase));
+            || pattern!(r"<v> ?(?:is|are|은|는|は|의 길이는|의 절댓값은)(?:[ _,]|an?|integers?|permutation of[a-z ]*|모두|각각|항상)*$").is_match(self.clause_before(phrase));
         if self.is_story(phrase.sentence) && !is_direct {
             return false;
         }

@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
     pub(super) fn names_after(&self, phrase: &Phrase) -> Vec<&'a Term> {
         let qualified = pattern!(
             r"^(?:[ _]|은|는|인|의|한|の|な|정수|수열|실수|수|문자열|두|세|整数|文字列|space|separated|-|integers?|numbers?
-            |strings?|words?|distinct|binary)*(<names>)"
+            |strings?|words?|distinct|binary|arrays?)*(<names>)"
         );
         let after = qualified.captures(&self.unread[phrase.sentence][phrase.end..]);
         let names = after.map(|found| self.sentences[phrase.sentence].terms(&found[1]));
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn fields_of(&self, names: &[&Term], phrase: &Phrase) -> Vec<&'a Known<'a>> {
         let members = names.iter().flat_map(|name| match name {
-            Term::Call("" | "abs", members) => members.iter().collect(),
+            Term::Call("" | "abs" | "len", members) => members.iter().collect(),
             _ => vec![*name],
         });
         members.flat_map(|name| self.fields.named(name, phrase.sentence)).collect()

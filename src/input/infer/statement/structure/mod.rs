@@ -12,7 +12,7 @@ mod walk;
 pub use format::{is_format_line, shape as stated_shape};
 pub use passage::is_about_lines;
 pub use seen::{Seen, survey};
-pub use shape::{Extent, Field, Node, Rounds, Row, Shape, fields_named, respelled};
+pub use shape::{Extent, Field, Node, RESERVED, Rounds, Row, Shape, fields_named, respelled};
 pub use walk::{Lines, lines};
 
 use super::text::Sentence;

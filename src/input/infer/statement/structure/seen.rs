@@ -10,6 +10,7 @@ use super::walk::{Lines, Taken, Values, Walk};
 pub struct Seen {
     /// Whether some token is not a number as the language writes one.
     pub is_text: bool,
+    pub is_boolean: bool,
     /// Whether a list came as one string.
     pub is_joined: bool,
     /// The least and the greatest, rounded outwards.
@@ -55,18 +56,28 @@ fn narrow(
 }
 
 impl Seen {
+    pub fn of<'a>(tokens: impl Iterator<Item = &'a str>) -> Self {
+        let mut seen = Self::default();
+        tokens.for_each(|token| seen.note_token(token));
+        seen
+    }
+
+    pub fn note_token(&mut self, token: &str) {
+        self.note_beside(token, "", &Values::new());
+    }
+
     fn note(&mut self, taken: &Taken, values: &Values) {
         let is_line = taken.field.extent == Extent::Line;
         self.is_joined |= taken.is_joined;
         self.is_text |= taken.is_joined || is_line;
         widen(&mut self.counts, taken.tokens.len());
         if is_line {
-            return self.note_token(&taken.tokens.join(" "), &taken.field.name, values);
+            return self.note_beside(&taken.tokens.join(" "), &taken.field.name, values);
         }
-        taken.tokens.iter().for_each(|token| self.note_token(token, &taken.field.name, values));
+        taken.tokens.iter().for_each(|token| self.note_beside(token, &taken.field.name, values));
     }
 
-    fn note_token(&mut self, token: &str, name: &str, values: &Values) {
+    fn note_beside(&mut self, token: &str, name: &str, values: &Values) {
         let length = token.chars().count();
         widen(&mut self.lengths, length);
         narrow(&mut self.measures, name, values, |value| value == length as i128);

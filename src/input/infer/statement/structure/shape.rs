@@ -8,7 +8,7 @@ use super::super::text::Sentence;
 /// A sentence's number, and an offset into its skeleton.
 pub type Place = (usize, usize);
 
-const RESERVED: [&str; 9] = ["in", "as", "or", "if", "and", "not", "let", "eof", "then"];
+pub const RESERVED: [&str; 9] = ["in", "as", "or", "if", "and", "not", "let", "eof", "then"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
@@ -43,6 +43,8 @@ pub enum Extent {
     Open,
     /// Text that may hold spaces.
     Line,
+    /// The `call` that starts an alternative. The field's name is all its text.
+    Call,
 }
 
 #[derive(Clone, Debug)]

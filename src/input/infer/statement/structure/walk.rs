@@ -109,7 +109,7 @@ impl<'a, Visit: FnMut(&Taken<'a>, &Values<'a>)> Walk<'a, Visit> {
                 Extent::Fixed(word) if *line.first()? == word.to_string().trim_matches('"') => {
                     (1, false)
                 }
-                Extent::Fixed(_) => return None,
+                Extent::Fixed(_) | Extent::Call => return None,
                 Extent::Open | Extent::Line => (line.len(), false),
                 Extent::List(length) => match (self.size(length)?, line) {
                     (length @ 2.., [string]) if string.chars().count() == length => (1, true),

@@ -1,7 +1,7 @@
 //! Parses the formulas among a sentence's tokens.
 
 use super::super::term::Term;
-use super::tokens::{Kind, Token, power, product};
+use super::tokens::{FUNCTIONS, Kind, Token, power, product};
 
 const MAX_DEPTH: usize = 12;
 
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
             let is_alike = term.calls(&["abs"]) == group[0].calls(&["abs"])
                 && (chain.groups.len() == 1
                     || term.subscripts().len() == group[0].subscripts().len());
-            let is_name = is_alike && (term.base().is_some() || term.calls(&["abs"]));
+            let is_name = is_alike && (term.base().is_some() || term.calls(&["abs", "len"]));
             is_name && !chain.groups.iter().flatten().any(|earlier| earlier == term)
         };
         let goes_on = self.eat("<≤>≥").inspect(|_| self.at -= 1).is_some();
@@ -146,7 +146,12 @@ impl<'a> Parser<'a> {
         while let Some((sign, next)) =
             self.attempt(|parser| Some((parser.eat("+-")?, parser.product()?)))
         {
-            sum = Term::binary(if sign == '+' { "+" } else { "-" }, sum, next);
+            sum = match (&sum, next) {
+                (Term::Binary("+" | "-", ..), Term::Number(shift)) if sign == '+' => {
+                    sum.plus(shift)
+                }
+                (_, next) => Term::binary(if sign == '+' { "+" } else { "-" }, sum, next),
+            };
         }
         Some(sum)
     }
@@ -155,13 +160,18 @@ impl<'a> Parser<'a> {
         let is_negative = self.eat("-").is_some();
         let mut left = self.power()?;
         while let Some((sign, right)) = self.attempt(|parser| parser.factor(&left)) {
-            left = if sign == '/' { Term::binary("/", left, right) } else { product(left, right) };
+            left = match sign {
+                '/' => Term::binary("/", left, right),
+                '%' => Term::binary("%", left, right),
+                _ => product(left, right),
+            };
         }
         Some(if is_negative { left.negated() } else { left })
     }
 
     fn factor(&mut self, left: &Term) -> Option<(char, Term)> {
-        if let Some(sign) = self.eat("*/") {
+        // After a number, `%` is a percentage.
+        if let Some(sign) = self.eat(if left.names().is_empty() { "*/" } else { "*/%" }) {
             return Some((sign, self.power()?));
         }
         let next = &self.tokens.get(self.at)?.kind;
@@ -225,8 +235,7 @@ impl<'a> Parser<'a> {
                 Some(Term::call("sum", self.product()?))
             }
             Kind::Word => {
-                let function =
-                    ["min", "max", "gcd"].into_iter().find(|name| *name == token.text)?;
+                let function = FUNCTIONS.into_iter().find(|name| *name == token.text)?;
                 self.eat("({")?;
                 Some(Term::Call(function, self.closed_by(")}")?))
             }

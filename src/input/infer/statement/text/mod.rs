@@ -10,7 +10,9 @@ mod tokens;
 
 pub use formula::{Chain, Relation};
 pub use sentence::{Section, Sentence};
+pub use tokens::VERBATIM;
 
+use self::sections::Sections;
 use super::Sample;
 use super::pattern::pattern;
 
@@ -24,12 +26,25 @@ pub struct Statement {
     pub doubts: Vec<String>,
 }
 
+pub fn without_markup(pasted: &str) -> String {
+    clipboard::rejoin_scripts(&markup::to_text(pasted))
+}
+
 impl Statement {
-    pub fn parse(pasted: &str) -> Self {
-        let text = clipboard::rejoin_scripts(&markup::to_text(pasted));
-        let sections = sections::split(&text);
+    pub fn parse(text: &str) -> Self {
+        Self::of_sections(text, sections::split(text))
+    }
+
+    /// Here "Input" heads an example, and a note belongs to the story.
+    pub fn of_function(text: &str) -> Self {
+        let Sections { mut story, constraints, notes, .. } = sections::split(text);
+        story.extend(notes);
+        Self::of_sections(text, Sections { story, constraints, ..Sections::default() })
+    }
+
+    fn of_sections(text: &str, sections: Sections) -> Self {
         let mut doubts = Vec::new();
-        let mut repair = clipboard::Repair::for_text(&text);
+        let mut repair = clipboard::Repair::for_text(text);
         let mut sentences: Vec<Sentence> = Vec::new();
         for (section, lines) in [
             (Section::Input, &sections.input),

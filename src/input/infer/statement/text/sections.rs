@@ -10,6 +10,7 @@ pub struct Sections {
     pub input: Vec<String>,
     pub constraints: Vec<String>,
     pub output: Vec<String>,
+    pub notes: Vec<String>,
     pub samples: Vec<Sample>,
 }
 
@@ -22,6 +23,7 @@ enum Heading {
     Examples,
     SampleInput,
     SampleOutput,
+    Note,
     Other,
 }
 
@@ -45,16 +47,17 @@ fn known_heading(line: &str) -> Option<Heading> {
         | "出力"
         | "出力形式" => Heading::Output,
         "constraints" | "constraint" | "limits" | "inputconstraints" | "제한" | "제한사항"
-        | "제약조건" | "制約" | "制約条件" => Heading::Constraints,
-        "example" | "examples" | "sample" | "samples" | "예제" | "入出力例" => {
+        | "제한조건" | "제약조건" | "制約" | "制約条件" => Heading::Constraints,
+        "example" | "examples" | "sample" | "samples" | "예제" | "입출력예" | "入出力例" => {
             Heading::Examples
         }
         "sampleinput" | "exampleinput" | "inputexample" | "예제입력" | "입력예제" | "입력예시"
         | "入力例" => Heading::SampleInput,
         "sampleoutput" | "exampleoutput" | "outputexample" | "예제출력" | "출력예제"
         | "출력예시" | "出力例" => Heading::SampleOutput,
-        "note" | "notes" | "hint" | "explanation" | "scoring" | "subtasks" | "partialscore"
-        | "interaction" | "힌트" | "노트" | "출처" | "서브태스크" | "部分点" | "小課題" => {
+        "note" | "notes" => Heading::Note,
+        "hint" | "explanation" | "scoring" | "subtasks" | "partialscore" | "interaction"
+        | "힌트" | "노트" | "출처" | "서브태스크" | "部分点" | "小課題" => {
             Heading::Other
         }
         _ => return None,
@@ -138,6 +141,7 @@ pub fn split(text: &str) -> Sections {
             Heading::Output if sections.output.is_empty() => {
                 sections.output = paragraphs(&part.lines)
             }
+            Heading::Note => sections.notes.extend(paragraphs(&part.lines)),
             Heading::SampleInput => {
                 sections.samples.push(Sample { input: part.sample(), answer: None });
             }

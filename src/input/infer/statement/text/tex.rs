@@ -22,7 +22,8 @@ pub fn to_plain(line: &str) -> String {
         let digits: String = found[0].chars().map(|c| (digit(c) % 10).to_string()).collect();
         format!("{}{{{digits}}}", if found[0].starts_with(|c| digit(c) < 10) { '^' } else { '_' })
     });
-    let line = raised.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠");
+    let line = pattern!(r"[_^]\{ *\}").replace_all(&raised, " ");
+    let line = line.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠");
     let line = pattern!(r"\.(?: ?\.){2,}|\B\.\.\B|・{3}|…+").replace_all(&line, "…");
     without_words(&pattern!(" {2,}").replace_all(line.trim(), " "))
 }
@@ -33,7 +34,7 @@ fn without_words(line: &str) -> String {
         r"(?<sign>[≤<] ?)(?:\(?(?:the )?length of (?<name>\x{2063}?[A-Za-z](?:_\{[^}]*\})?)\b\)?|(?<korean>\x{2063}?[A-Za-z])의 길이)"
     );
     let line = length.replace_all(line, "$sign|$name$korean|");
-    let line = pattern!(r"(\x{2063}?[A-Za-z])의 길이( ?[≤<])").replace_all(&line, "|$1|$2");
+    let line = pattern!(r"(\x{2063}?\b[A-Za-z])의 길이( ?[≤<])").replace_all(&line, "|$1|$2");
     let myriads = pattern!(
         r"\b([0-9]+) ?([천만万억億])( ?(?:개|이하|이상|미만|보다|을|까지|자|이다|以|\)|$))"
     );

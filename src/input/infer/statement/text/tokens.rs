@@ -6,6 +6,11 @@ use super::super::term::Term;
 /// An invisible mark before a word that the markup showed to be a name.
 pub const NAME_MARK: char = '\u{2063}';
 
+/// An invisible mark before a name that is to be taken as it stands, with no subscript in it.
+pub const VERBATIM: char = '\u{2064}';
+
+pub const FUNCTIONS: [&str; 6] = ["min", "max", "gcd", "len", "sum", "abs"];
+
 const RELATIONS: [char; 7] = ['≤', '<', '≥', '>', '≠', '=', '∈'];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +31,7 @@ pub fn tokens(sentence: &str) -> Vec<Token<'_>> {
     let token = pattern!(
         r#"["']?`(?<code>[^`]+)`["']?|"(?<quoted>[^"]{1,24})"|'(?<letter>[^' ]{1,12}| )'
         |(?<number>[0-9]{1,3}(?:(?:, ?000|[, ][0-9]{3}))+\b|[0-9]+(?:\.[0-9]+)?(?:e[0-9]+\b)?)
-        |(?<word>\x{2063}?[A-Za-z]+(?:'[st]\b|[0-9]{1,2}\b)?)|[^ ]"#
+        |\x{2064}(?<verbatim>[A-Za-z0-9_]+)|(?<word>\x{2063}?[A-Za-z]+(?:'[st]\b|[0-9]{1,2}\b)?)|[^ ]"#
     );
     let is_english = !sentence.contains(|c| c >= '\u{3040}');
     let tokens = token.captures_iter(sentence).map(|found| {
@@ -37,6 +42,8 @@ pub fn tokens(sentence: &str) -> Vec<Token<'_>> {
             Kind::Atom(Term::Text(quoted.as_str().replace(NAME_MARK, "")))
         } else if found.name("number").is_some() {
             Kind::Atom(number(whole.as_str()))
+        } else if let Some(name) = found.name("verbatim") {
+            Kind::Atom(Term::name(name.as_str()))
         } else if found.name("word").is_none() {
             Kind::Mark(whole.as_str().chars().next().unwrap_or(' '))
         } else if is_name(whole.as_str(), before, after, is_english) {
@@ -85,6 +92,9 @@ fn is_name(word: &str, before: &str, after: &str, is_english: bool) -> bool {
     let is_common = pattern!(
         "^(?:and|or|for|all|if|is|are|of|the|th|st|nd|rd|to|in|not|where|then|min|max|gcd|EOF)$"
     );
+    if after.starts_with('(') && FUNCTIONS.contains(&bare) {
+        return false;
+    }
     if after.starts_with('_') || (bare.len() < word.len() && !is_common.is_match(bare)) {
         return true;
     }
