@@ -47,8 +47,10 @@ fn add_contents(key: &mut Key, recipe: &Recipe, values: &Placeholders) -> Result
     }
 }
 
-/// The words of a rule for `make`, without its escapes.
+/// The words of rules for `make`, without their escapes. rustc gives each file a rule of its own.
 fn prerequisites(rule: &str) -> Vec<PathBuf> {
     let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    rule.split_ascii_whitespace().map(|word| word.replace('\0', " ").into()).collect()
+    rule.split_ascii_whitespace()
+        .map(|word| word.trim_end_matches(':').replace('\0', " ").into())
+        .collect()
 }
