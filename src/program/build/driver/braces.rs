@@ -125,10 +125,10 @@ impl Reader<'_> {
             let is_type = LAST_WORDS.contains(&declared[at].text);
             at > 0 && declared[at].is_word() && declared[at - 1].text != "::" && !is_type
         });
-        name.map(|at| declared.remove(at));
+        let name = name.map_or("", |at| declared.remove(at).text).to_owned();
         let spelling = self.spelling(declared.iter());
         let kind = Kind::of(&spelling, self.types.kind);
-        Parameter { spelling, kind, has_default: default.is_some() }
+        Parameter { name, spelling, kind, has_default: default.is_some() }
     }
 
     fn spelling<'t>(&self, tokens: impl Iterator<Item = &'t Token<'t>>) -> String {

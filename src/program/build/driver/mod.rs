@@ -8,6 +8,7 @@ mod braces;
 mod cpp;
 mod java;
 mod javascript;
+mod misfit;
 mod outline;
 mod plan;
 mod python;
@@ -30,8 +31,9 @@ use crate::input::description::Signature;
 use crate::program::language::Shim;
 use crate::program::lexer::Comments;
 use crate::program::{Program, crashed};
+use misfit::Misfit;
 use outline::Outline;
-use plan::{Misfit, Plan};
+use plan::Plan;
 use tokens::Token;
 
 const NODE_CLASSES: [&str; 2] = ["ListNode", "TreeNode"];

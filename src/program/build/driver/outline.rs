@@ -37,6 +37,7 @@ pub struct Function {
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
+    pub name: String,
     /// Its type, without `const`, `final` or `&`.
     pub spelling: String,
     pub kind: Kind,

@@ -1,21 +1,11 @@
 //! Finds what to call in a file, and makes sure that it fits the description.
 
-use std::path::Path;
-
-use anyhow::{Error, Result, anyhow};
-
+use super::misfit::{self, Misfit};
 use super::outline::{CONSTRUCTOR, Function, Kind, Outline};
-use crate::engine::display::printable;
 use crate::input::description::{Argument, JsonType, Signature};
 
 /// The class that a site puts the function in.
 const SOLUTION: &str = "Solution";
-
-/// The integers that a `double` holds exactly.
-const EXACT: i64 = 1 << 53;
-
-/// How many of a file's functions a message lists.
-const MOST_SHOWN: usize = 8;
 
 #[derive(Debug)]
 pub struct Plan {
@@ -30,13 +20,6 @@ pub struct Call {
     pub described: Signature,
     /// The place of the argument that holds the answer after the call.
     pub changes: Option<usize>,
-}
-
-/// Why a file cannot be called as the description says.
-pub struct Misfit<'a> {
-    pub cause: String,
-    pub described: &'a Signature,
-    pub declared: Vec<Function>,
 }
 
 impl Plan {
@@ -144,62 +127,13 @@ fn fitting<'a>(mut overloads: Vec<&Function>, wanted: &'a Signature) -> Result<C
     overloads.retain(|own| !(own.is_private && any_is_public));
     let mut causes = Vec::new();
     for &function in &overloads {
-        let Some(cause) = misfit(function, &wanted.arguments) else {
+        let Some(cause) = misfit::cause(function, &wanted.arguments) else {
             let (function, described) = (function.clone(), wanted.clone());
             return Ok(Call { function, described, changes: None });
         };
         causes.push(cause);
     }
     Err(Misfit::new(causes.into_iter().next().unwrap_or_default(), wanted, overloads))
-}
-
-fn misfit(function: &Function, arguments: &[Argument]) -> Option<String> {
-    let (given, most) = (arguments.len(), function.parameters.len());
-    let least = function.parameters.iter().filter(|parameter| !parameter.has_default).count();
-    if given < least || (given > most && !function.takes_more) {
-        let taken = given.clamp(least, most);
-        let plural = if taken == 1 { "" } else { "s" };
-        return Some(format!("it takes {taken} argument{plural}, but is given {given}"));
-    }
-    arguments.iter().zip(&function.parameters).find_map(|(argument, parameter)| {
-        let (name, spelling) = (&argument.name, &parameter.spelling);
-        Some(match holds(&parameter.kind, &argument.holds).err()? {
-            Some(value) => format!("`{name}` can hold {value}, which does not fit in `{spelling}`"),
-            None => format!("`{name}` is {}, which is not `{spelling}`", in_words(&argument.holds)),
-        })
-    })
-}
-
-/// The error has a value if only the range is too wide.
-fn holds(kind: &Kind, described: &JsonType) -> Result<(), Option<i64>> {
-    let within = |range: [i64; 2], least, greatest| {
-        let outside = range.into_iter().rev().find(|end| !(least..=greatest).contains(end));
-        outside.map_or(Ok(()), |value| Err(Some(value)))
-    };
-    let item = match kind {
-        Kind::List(item) => Some(&**item),
-        _ => Some(kind).filter(|kind| **kind == Kind::AnythingButLong),
-    };
-    match (kind, described) {
-        (Kind::Anything, _) => Ok(()),
-        (&Kind::Integer(least, greatest), &JsonType::Integer(from, to)) => {
-            within([from, to], least, greatest)
-        }
-        (Kind::Decimal | Kind::AnythingButLong, &JsonType::Integer(from, to)) => {
-            within([from, to], -EXACT, EXACT)
-        }
-        (_, JsonType::List(each)) => holds(item.ok_or(None)?, each),
-        (_, JsonType::Tuple(places)) => {
-            places.iter().try_for_each(|place| holds(item.ok_or(None)?, place))
-        }
-        (Kind::AnythingButLong, _)
-        | (Kind::Decimal, JsonType::Decimal)
-        | (Kind::Boolean, JsonType::Boolean)
-        | (Kind::Text | Kind::Character, JsonType::Text)
-        | (Kind::Tree, JsonType::Tree)
-        | (Kind::Linked, JsonType::Linked) => Ok(()),
-        _ => Err(None),
-    }
 }
 
 /// A function that returns nothing answers with its first argument that it can change.
@@ -214,58 +148,4 @@ fn answer_place<'a>(own: &Function, wanted: &'a Signature) -> Result<Option<usiz
     let cause = "it returns nothing, and has no argument that it could change";
     let place = wanted.arguments.iter().position(can_change);
     place.map(Some).ok_or_else(|| Misfit::new(cause.into(), wanted, [own]))
-}
-
-fn in_words(holds: &JsonType) -> String {
-    match holds {
-        JsonType::Integer(..) => "an integer".into(),
-        JsonType::Decimal => "a decimal".into(),
-        JsonType::Boolean => "a boolean".into(),
-        JsonType::Text => "a string".into(),
-        JsonType::Tree => "a binary tree".into(),
-        JsonType::Linked => "a linked list".into(),
-        JsonType::List(_) | JsonType::Tuple(_) => format!("`{}`", spelling(holds)),
-    }
-}
-
-fn spelling(holds: &JsonType) -> String {
-    match holds {
-        JsonType::Integer(..) => "integer".into(),
-        JsonType::Decimal => "decimal".into(),
-        JsonType::Boolean => "boolean".into(),
-        JsonType::Text => "string".into(),
-        JsonType::Tree => "TreeNode".into(),
-        JsonType::Linked => "ListNode".into(),
-        JsonType::List(item) => format!("{}[]", spelling(item)),
-        JsonType::Tuple(places) => {
-            format!("[{}]", places.iter().map(spelling).collect::<Vec<_>>().join(", "))
-        }
-    }
-}
-
-impl<'a> Misfit<'a> {
-    pub fn new<'f>(
-        cause: String,
-        described: &'a Signature,
-        declared: impl IntoIterator<Item = &'f Function>,
-    ) -> Self {
-        Self {
-            cause,
-            described,
-            declared: declared.into_iter().take(MOST_SHOWN).cloned().collect(),
-        }
-    }
-
-    /// The message, with both signatures.
-    pub fn in_file(self, source: &Path) -> Error {
-        let (file, Signature { name, arguments, .. }) = (source.display(), self.described);
-        let arguments: Vec<_> =
-            arguments.iter().map(|own| format!("{}: {}", own.name, spelling(&own.holds))).collect();
-        let mut message = format!("{file} does not fit the description: {}", self.cause);
-        message += &format!("\n  the description calls  {name}({})", arguments.join(", "));
-        for Function { head, line, .. } in self.declared.iter().filter(|own| own.line > 0) {
-            message += &format!("\n  {:<21}  {head}", format!("line {line} declares"));
-        }
-        anyhow!(printable(message.as_bytes()))
-    }
 }

@@ -11,6 +11,8 @@ fn assert_refused(file: &str, source: &str, signature: &Signature, parts: &[&str
 fn a_misfit_shows_both_signatures() {
     let wanted = signature("f", &[list(JsonType::Integer(0, 3_000_000_000)), JsonType::Text]);
     let cases = [
+        ("a.py", "def f(b, a): return 1", "its `b` would get `a`", "def f(b, a)"),
+        ("a.py", "def f(a: List[Span], b): return 1", "which is not `List[Span]`", "def f(a: "),
         (
             "a.py",
             "\ndef f(a): return 1",

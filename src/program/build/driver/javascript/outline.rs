@@ -126,7 +126,7 @@ fn function(
         let tag = tags(comment, "@param").find(|(_, name)| *name == tokens[0].text);
         let spelling = tag.map_or("number", |(spelling, _)| spelling).to_owned();
         let kind = tag.map_or(Kind::AnythingButLong, |_| Kind::of(&spelling, kind));
-        Parameter { spelling, kind, has_default: has(tokens, "=") }
+        Parameter { name: tokens[0].text.to_owned(), spelling, kind, has_default: has(tokens, "=") }
     };
     let returns = match tags(comment, "@return").next() {
         Some((spelling, _)) => Some(Kind::of(spelling, kind)),

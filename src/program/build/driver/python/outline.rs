@@ -4,6 +4,11 @@ use crate::program::build::driver::outline::{
     CONSTRUCTOR, Function, Kind, Outline, Parameter, generic, words_of,
 };
 use crate::program::build::driver::tokens::{self, Token, bracket, find_outside, skip, text_at};
+use crate::program::lexer;
+
+/// The names with a capital that can stand in the type of an argument.
+const KNOWN_TYPES: &str = "Any Collection Iterable List ListNode Literal MutableSequence None \
+                           Optional Sequence TreeNode Tuple Union";
 
 /// A statement, or the head of a block. Brackets and backslashes carry it over several lines.
 pub struct Line<'a> {
@@ -60,7 +65,20 @@ pub fn outline(source: &str, tokens: &[Token]) -> Outline {
             is_static = is_decorator && (is_static || text_at(head.tokens, 1) == "staticmethod");
         }
     }
+    for parameter in outline.functions.iter_mut().flat_map(|own| &mut own.parameters) {
+        if lexer::words(&parameter.spelling).any(|word| is_unknown_class(word, &lines)) {
+            parameter.kind = Kind::Other;
+        }
+    }
     outline
+}
+
+/// Whether a word of an annotation is a class such as `Node` or `Interval`, and not an alias.
+fn is_unknown_class(word: &str, lines: &[Line]) -> bool {
+    let is_alias = |line: &Line| line.indent == 0 && text_at(line.tokens, 0) == word;
+    word.starts_with(char::is_uppercase)
+        && !KNOWN_TYPES.split(' ').any(|known| known == word)
+        && !lines.iter().any(is_alias)
 }
 
 fn add(outline: &mut Outline, function: Option<Function>) {
@@ -137,7 +155,8 @@ fn parameter(tokens: &[Token]) -> Parameter {
     let default = find_outside(tokens, &["="]);
     let annotation = tokens[..default.unwrap_or(tokens.len())].get(2..).unwrap_or_default();
     let spelling = spelling(annotation);
-    Parameter { kind: Kind::of(&spelling, kind), spelling, has_default: default.is_some() }
+    let name = tokens[0].text.to_owned();
+    Parameter { name, kind: Kind::of(&spelling, kind), spelling, has_default: default.is_some() }
 }
 
 fn spelling(annotation: &[Token]) -> String {
@@ -158,7 +177,7 @@ fn kind(spelling: &str) -> Kind {
         ("float", _) => Kind::Decimal,
         ("TreeNode", _) => Kind::Tree,
         ("ListNode", _) => Kind::Linked,
-        ("Node" | "NestedInteger" | "Dict" | "dict" | "Set" | "set", _) => Kind::Other,
+        ("dict" | "set", _) => Kind::Other,
         _ => Kind::Anything,
     }
 }
