@@ -18,10 +18,22 @@ repeat until eof: u v in 1..3
 where simple(u, v), sorted(A)
 "#;
 
-static DESCRIPTIONS: LazyLock<[Description; 3]> = LazyLock::new(|| {
+const EVERY_ARGUMENT: &str = r#"
+call Class(s, root = tree(val), pairs = [x, on])
+s[0..3] in [a"]
+val[0..5] in -9..9
+n in 1..3
+repeat n-1: x in 0..1 decimals 0..2, on in {true, false}
+repeat 0..3:
+  | call add(row), m in 1..2, row[2*m] in 0..10^20
+  | call pop()
+"#;
+
+static DESCRIPTIONS: LazyLock<[Description; 4]> = LazyLock::new(|| {
     let [cheese, garden] =
         [builtin::cheese(), builtin::garden()].map(|problem| problem.description().clone());
-    [cheese, garden, Description::parse(EVERY_FORM).unwrap()]
+    let [lines, calls] = [EVERY_FORM, EVERY_ARGUMENT].map(|it| Description::parse(it).unwrap());
+    [cheese, garden, lines, calls]
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -46,3 +46,11 @@ fn a_name_that_the_text_would_not_tell_is_refused() {
     let folder = Folder::with(&[("input.spec", &WINDOW.replace("nums, k", "nums"))]);
     folder.refuses("banrye gen input.spec", "`k` is in no argument, and is no length");
 }
+
+#[test]
+fn a_binary_tree_is_drawn_with_its_sides() {
+    let tree = "call f(root = tree(val))\nval[1..9] in 1..9\n";
+    let folder = Folder::with(&[("input.spec", tree), ("a.in", "[1,2,3,null,4]")]);
+    let drawn = folder.expect(0, "banrye show input.spec a.in");
+    assert_says(&drawn, &["├→ 2 (left)", "│  └→ 4 (right)", "└→ 3 (right)"]);
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Colour, Edge, Figure, Picture, Step, Tile};
+use crate::input::case::tree::Shape;
 use crate::input::case::{Case, group};
 use crate::input::description::*;
 use crate::input::generate::{Plan, Role};
@@ -25,7 +26,10 @@ pub fn described(case: &Case) -> Vec<Picture> {
             && variable.block != TOP
             && block.variables == [var]
             && block.fields().all(|field| !field.is_open_ended());
-        if variable.rank == 2 || is_row_of_a_grid {
+        if let Some(shape) = variable.shape {
+            let tree = |cells| binary_tree(case, (var, shape), cells);
+            pictures.push(picture(&variable.name, lists, tree));
+        } else if variable.rank == 2 || is_row_of_a_grid {
             let grids =
                 if variable.rank == 2 { &column.grids } else { &case.rounds[variable.block] };
             pictures.push(picture(&variable.name, grids, |rows| grid(case, var, rows)));
@@ -40,6 +44,7 @@ pub fn described(case: &Case) -> Vec<Picture> {
                 !rule.ends.contains(&other)
                     && syntax.variables[other].rank == 0
                     && !syntax.variables[other].sparse
+                    && syntax.variables[other].is_written
                     && !syntax.variables[other].is_hidden()
             };
             let weights: Vec<VarId> = block.variables.iter().filter(is_weight).copied().collect();
@@ -111,6 +116,20 @@ fn grid(case: &Case, var: VarId, rows: std::ops::Range<usize>) -> Figure {
         Tile::new(case.spell(var, &column.cells[cell..=cell]), colour)
     };
     Figure::Grid { rows: rows.map(|row| group(&column.rows, row).map(tile).collect()).collect() }
+}
+
+fn binary_tree(case: &Case, (var, shape): (VarId, VarId), cells: std::ops::Range<usize>) -> Figure {
+    let Shape { children, .. } = Shape::of(&case.columns[shape].cells[cells.clone()]);
+    let links = |(from, children): (usize, [Option<usize>; 2])| {
+        let sides = children.into_iter().zip(["left", "right"]);
+        sides.filter_map(move |(to, side)| Some(Edge { from, to: to?, label: Some(side.into()) }))
+    };
+    let values = case.columns[var].cells[cells].iter();
+    Figure::Graph {
+        vertices: values.map(|&cell| case.spell(var, &[cell])).collect(),
+        edges: children.into_iter().enumerate().flat_map(links).collect(),
+        directed: true,
+    }
 }
 
 fn forest(parents: &[i64]) -> Figure {

@@ -44,7 +44,7 @@ pub fn portrait(case: &Case, plan: &Plan) -> Vec<String> {
         };
         let (cells, name): (Vec<i64>, _) = (cells.map(first).collect(), &variable.name);
         match cells[..] {
-            _ if variable.is_hidden() || told.contains(&var) => {}
+            _ if variable.is_hidden() || !variable.is_written || told.contains(&var) => {}
             [] => {}
             [only] => singles.push(format!("{name} = {}", spelled(case, var, only))),
             _ => {
@@ -53,6 +53,10 @@ pub fn portrait(case: &Case, plan: &Plan) -> Vec<String> {
                 let forest = is_forest.then(|| graph((1, cells.len() as i64), links, true));
                 let words = forest.flatten().unwrap_or_else(|| list(case, var, &cells));
                 lines.push(format!("{name}: {words}"));
+                let deepest = variable.shape.and_then(|var| case.columns[var].cells.iter().max());
+                lines.extend(deepest.map(|&depth| {
+                    format!("{name}: in a tree {} deep", counted(depth as usize, "edge"))
+                }));
             }
         }
     }
@@ -195,6 +199,12 @@ mod tests {
         assert!(words(tree, "5;1 2;2 3;3 4;3 5").contains("3 edges deep from vertex 1"));
         let parents = "N in 1..9\nP[N] in 0..N\nwhere count(P, 0) = 1, dag(index(P), P)";
         assert_eq!(words(parents, "4;3 0 2 1"), "N = 4; P: a chain of 4 vertices");
+    }
+
+    #[test]
+    fn a_binary_tree_is_told_by_its_depth_and_not_by_its_unwritten_length() {
+        let words = words("call f(tree(v))\nn in 1..9\nv[n] in 0..9", "[7,null,7,7]");
+        assert_eq!(words, "v: 7 (3 times); v: in a tree 2 edges deep");
     }
 
     #[test]
