@@ -33,8 +33,8 @@ pub struct Cover {
 }
 
 impl Cover {
-    pub(super) fn run(self, json: bool) -> Result<Status> {
-        let task = self.problem.open(&self.run)?;
+    pub(super) fn run(mut self, json: bool) -> Result<Status> {
+        let task = self.problem.open_with(&self.run, &mut self.solutions)?;
         let mut sources: Vec<_> = task
             .files
             .rejected()

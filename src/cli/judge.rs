@@ -37,8 +37,8 @@ pub struct JudgeCommand {
 }
 
 impl JudgeCommand {
-    pub(super) fn run(self, json: bool) -> Result<Status> {
-        let task = self.problem.open(&self.run)?;
+    pub(super) fn run(mut self, json: bool) -> Result<Status> {
+        let task = self.problem.open_with(&self.run, &mut self.solutions)?;
         let (files, declared): (Vec<ProgramFile>, Vec<Option<Declared>>) =
             match self.solutions.is_empty() {
                 true => task

@@ -16,8 +16,8 @@ use crate::program::MB;
 
 #[derive(Args)]
 pub struct ProblemOptions {
-    /// A built-in name (cheese, 2636, garden, 18809), a description (*.spec) or a problem folder
-    pub problem: PathBuf,
+    /// A built-in name (cheese, 2636, garden, 18809), a description (*.spec) or a problem folder [default: the current folder]
+    problem: Option<PathBuf>,
     /// The reference, in any language
     #[arg(long, value_name = "FILE", help_heading = "Problem")]
     against: Option<PathBuf>,
@@ -169,6 +169,21 @@ pub fn seed_or_random(seed: Option<u64>) -> u64 {
 
 impl ProblemOptions {
     pub fn open(&self, run: &RunOptions) -> Result<Task> {
+        self.open_for(run, None)
+    }
+
+    /// For a command whose `solutions` follow the problem, which may have been left out.
+    pub fn open_with(&mut self, run: &RunOptions, solutions: &mut Vec<PathBuf>) -> Result<Task> {
+        self.hand_on(solutions);
+        self.open_for(run, solutions.first().map(PathBuf::as_path))
+    }
+
+    /// If the first word is no problem, it is the first of the `files`.
+    pub fn hand_on(&mut self, files: &mut Vec<PathBuf>) {
+        files.splice(..0, self.problem.take_if(|word| !Task::is_named_by(word)));
+    }
+
+    fn open_for(&self, run: &RunOptions, solution: Option<&Path>) -> Result<Task> {
         let named_files = match &self.named_files[..] {
             [input, output] => Some(NamedFiles::new(input, output)?),
             _ => None,
@@ -203,7 +218,10 @@ impl ProblemOptions {
                 _ => Inspecting::Sometimes,
             },
         };
-        Task::open(&self.problem, overrides)
+        match &self.problem {
+            Some(problem) => Task::open(problem, overrides),
+            None => Task::open_here(solution, overrides),
+        }
     }
 
     /// A shell command that runs `command` on this problem as it is set up now.
@@ -215,11 +233,8 @@ impl ProblemOptions {
         more: &[&str],
     ) -> String {
         let text = |value: Option<String>| value.map(OsString::from);
-        let mut words = vec![
-            std::env::args_os().next().unwrap_or("banrye".into()),
-            command.into(),
-            path(&self.problem),
-        ];
+        let mut words = vec![std::env::args_os().next().unwrap_or("banrye".into()), command.into()];
+        words.extend(self.problem.as_deref().map(path));
         words.extend(solutions.iter().map(|solution| path(solution)));
         let options = [
             ("--against", self.against.as_deref().map(path)),

@@ -23,7 +23,7 @@ impl Spinner {
     }
 
     /// Takes the line off the screen while something else is printed.
-    pub fn pause(&self, print: impl FnOnce()) {
+    pub fn pause<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.0 {
             Some(spinner) => spinner.suspend(print),
             None => print(),

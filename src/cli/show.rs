@@ -27,14 +27,16 @@ pub struct Show {
 }
 
 impl Show {
-    pub(super) fn run(self, json: bool) -> Result<Status> {
+    pub(super) fn run(mut self, json: bool) -> Result<Status> {
+        let mut files = Vec::from_iter(self.file.take());
+        self.problem.hand_on(&mut files);
+        ensure!(files.len() <= 1, "name one input: banrye show PROBLEM FILE");
         let task = self.problem.open(&RunOptions::default())?;
         let description = task
             .description
             .as_ref()
             .context("drawing needs a description, and there is no input.spec")?;
-        let (name, bytes) =
-            output::inputs(self.file.as_slice()).next().context("there is no input")??;
+        let (name, bytes) = output::inputs(&files).next().context("there is no input")??;
         let case = description.read(&decoded(bytes)).map_err(|error| anyhow!("{name}:{error}"))?;
         let (input, pictures) = (case.to_bytes(), pictures(&task, &case));
         let answer =

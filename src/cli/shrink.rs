@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::json;
 
 use super::Status;
@@ -23,9 +23,9 @@ pub struct Shrink {
     #[command(flatten)]
     problem: ProblemOptions,
     /// A source file or an executable
-    solution: PathBuf,
+    solution: Option<PathBuf>,
     /// The input on which it fails
-    file: PathBuf,
+    file: Option<PathBuf>,
     /// Write the counterexample as a web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -36,18 +36,21 @@ pub struct Shrink {
 }
 
 impl Shrink {
-    pub(super) fn run(self, json: bool) -> Result<Status> {
-        let task = self.problem.open(&self.run)?;
-        let (name, bytes) = output::inputs(std::slice::from_ref(&self.file))
-            .next()
-            .context("there is no input")??;
+    pub(super) fn run(mut self, json: bool) -> Result<Status> {
+        let mut words = Vec::from_iter(self.solution.take().into_iter().chain(self.file.take()));
+        let task = self.problem.open_with(&self.run, &mut words)?;
+        let [source, file] = &words[..] else {
+            bail!("name a solution and an input: banrye shrink PROBLEM SOLUTION FILE");
+        };
+        let (name, bytes) =
+            output::inputs(std::slice::from_ref(file)).next().context("there is no input")??;
         // Before anything is compiled, so that a bad file is refused at once.
         task.read(bytes.clone()).map_err(|error| anyhow!("{name}:{error}"))?;
         ensure!(
             task.description.is_some() || !task.files.validators.is_empty(),
             "shrinking needs an input.spec or a validator, to tell which inputs are valid"
         );
-        let files = [task.solution(&self.solution)];
+        let files = [task.solution(source)];
         let mut shop = Workshop::open(
             task,
             Needs { generators: false, scripted: false, ..Needs::ALL },
@@ -102,7 +105,7 @@ impl Shrink {
                 let replay = self.problem.command_line(
                     &self.run,
                     "stress",
-                    std::slice::from_ref(&self.solution),
+                    std::slice::from_ref(source),
                     &["--cases", "0"],
                 );
                 let delivery = Delivery {

@@ -28,7 +28,8 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub(super) fn run(self, json: bool) -> Result<Status> {
+    pub(super) fn run(mut self, json: bool) -> Result<Status> {
+        self.problem.hand_on(&mut self.files);
         let task = self.problem.open(&RunOptions::default())?;
         let mut answers = Vec::new();
         let solved = self.solve(task, &mut answers);

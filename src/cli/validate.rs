@@ -26,7 +26,8 @@ pub struct Validate {
 }
 
 impl Validate {
-    pub(super) fn run(self, json: bool) -> Result<Status> {
+    pub(super) fn run(mut self, json: bool) -> Result<Status> {
+        self.problem.hand_on(&mut self.files);
         let task = self.problem.open(&RunOptions::default())?;
         ensure!(
             task.description.is_some() || !task.files.validators.is_empty(),

@@ -55,6 +55,10 @@ impl Workshop {
         }
     }
 
+    pub fn convene(&mut self) -> Runnable {
+        self.built.convene()
+    }
+
     pub fn engine(&self) -> Engine<'_> {
         let engine = Engine::new(&self.built, self, self.task.generator.as_ref());
         let overrides = &self.task.overrides;
@@ -65,7 +69,7 @@ impl Workshop {
         let Task { name, description, files, .. } = &self.task;
         ensure!(
             !stored.is_empty() || description.is_some() || !files.generators.is_empty(),
-            "there is nothing to run: {name} has no input.spec, generator or stored case"
+            "there is nothing to run: {name} has no input.spec, generator or stored case\nname a description, or give a --generator"
         );
         Ok(())
     }

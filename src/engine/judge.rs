@@ -119,7 +119,9 @@ impl<'a> Judge<'a> {
     ) -> Result<Judgement> {
         let start = terms.start;
         if let Answer::Missing(why @ (Unjudged::TooSlow | Unjudged::Refused(_))) = answer
-            && (!terms.runs_alone || self.engine.history().excuses_crash(answer))
+            && (!terms.runs_alone
+                || !solution.runs_alone()
+                || self.engine.history().excuses_crash(answer))
         {
             return Ok(Judgement::NotJudged(why.clone(), None));
         }

@@ -17,6 +17,7 @@ mod inspection;
 mod judge;
 mod judgement;
 mod outcome;
+pub mod panel;
 pub mod parallel;
 mod seams;
 pub mod search;

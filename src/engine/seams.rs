@@ -46,6 +46,11 @@ pub trait Solver: Send {
         true
     }
 
+    /// Whether a run of it can show anything with no answer at hand.
+    fn runs_alone(&self) -> bool {
+        true
+    }
+
     fn arithmetic(&self) -> Arithmetic {
         Arithmetic::default()
     }

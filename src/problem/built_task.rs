@@ -11,6 +11,7 @@ use super::package::GUESS_ORIGIN;
 use super::roles::{self, *};
 use super::validators::Validators;
 use crate::engine::compare::{Comparison, Returned, Scaling, Spacing};
+use crate::engine::panel::{Minutes, Panel};
 use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
 use crate::engine::{Check, Checks, Inspecting, Setup, Solver, Stage, Validator};
@@ -25,6 +26,8 @@ const GUESSED: &str =
 pub enum Runnable {
     BuiltIn(RustSolver),
     Program(Program),
+    /// All of the task's solutions, tried against each other.
+    Panel(Minutes),
 }
 
 /// Which of a problem's programs a command runs.
@@ -179,6 +182,11 @@ impl BuiltTask {
     ) -> Box<dyn Solver> {
         match runnable {
             Runnable::BuiltIn(function) => Box::new(function.inline(self.task.limits().time, None)),
+            Runnable::Panel(minutes) => {
+                let programs = self.solutions.iter().flatten().cloned().map(Runnable::Program);
+                let members = programs.map(|member| self.solver(&member)).collect();
+                Box::new(Panel::new(members, self.comparison, minutes.clone(), is_reference))
+            }
             Runnable::Program(program) => {
                 let channel = match (&self.interactor, self.task.files.named_files.clone()) {
                     (Some(juror), _) => Channel::Interactor(Box::new(Interactor::new(
@@ -192,6 +200,17 @@ impl BuiltTask {
                 Box::new(SolverProgram::new(program, limits, channel))
             }
         }
+    }
+
+    /// Makes the solutions each other's reference, and returns them as one.
+    pub fn convene(&mut self) -> Runnable {
+        // Nobody is blamed, so there is nobody to clear.
+        self.task.overrides.trusts_reference = true;
+        self.reference.insert(Runnable::Panel(Minutes::default())).clone()
+    }
+
+    pub fn has_panel(&self) -> bool {
+        matches!(self.reference, Some(Runnable::Panel(_)))
     }
 
     pub fn has_reference(&self) -> bool {
@@ -222,7 +241,12 @@ impl BuiltTask {
             false => Provenance::Problem,
         };
         for case in &files.cases {
-            loader.add_file(case, provenance(case.is_sample))?;
+            // Solutions that are their own reference are held to an answer file, not tried on it.
+            let is_final = self.has_panel() && case.answer.is_some();
+            loader.add_file(
+                case,
+                if is_final { Provenance::Jury } else { provenance(case.is_sample) },
+            )?;
         }
         for test in files.scripted.iter().filter(|_| !self.scripts.is_empty()) {
             let script = self.scripts.iter().find(|built| built.source() == test.generator.path);

@@ -19,6 +19,8 @@ use crate::input::infer::sketch::doubts_in;
 use crate::library::Problem;
 use crate::program::{Limits, MB};
 
+const FIXTURES: &str = "fixtures";
+
 /// What the user gives besides the problem's name.
 #[derive(Default)]
 pub struct Overrides {
@@ -123,13 +125,37 @@ impl Task {
         };
         let generator =
             description.as_ref().map(narrow).transpose()?.map(|narrowed| Generator::new(&narrowed));
-        let root = Path::new("fixtures");
+        let root = Path::new(FIXTURES);
         let fixtures = match &overrides.fixtures {
             Some(folder) => Fixtures::new(folder),
             None if builtin.is_some() => Fixtures::new(root.join(&name)),
             None => Fixtures::for_problem(root, &name, problem),
         };
         Ok(Self { name, builtin, description, generator, files, fixtures, overrides })
+    }
+
+    /// The current folder, when the user names no problem. It may hold the files of several.
+    pub fn open_here(first_solution: Option<&Path>, overrides: Overrides) -> Result<Self> {
+        let mut task = Self::open(Path::new("."), overrides)?;
+        if task.files.package.is_some() || task.files.time_limit.is_some() {
+            return Ok(task);
+        }
+        // An input with neither an answer nor a sample's name is somebody's scratch file.
+        task.files.cases.retain(|case| case.is_sample || case.answer.is_some());
+        let is_unmarked = task.description.is_none() && task.files.validators.is_empty();
+        if let Some(solution) =
+            first_solution.filter(|_| is_unmarked && task.overrides.fixtures.is_none())
+        {
+            // Nothing could tell that another problem's fixture is no input of this one.
+            let name = solution.file_stem().unwrap_or_default().to_string_lossy();
+            task.fixtures = Fixtures::for_problem(Path::new(FIXTURES), &name, solution);
+        }
+        Ok(task)
+    }
+
+    /// Whether a word of the command line is meant as a problem, rather than as a file for one.
+    pub fn is_named_by(word: &Path) -> bool {
+        builtin::named(word).is_some() || !word.is_file() || is_description(word)
     }
 
     /// A solution by its path, in the language that the problem folder gives it, if any.
@@ -208,14 +234,19 @@ fn folder_name(folder: &Path) -> Result<String> {
     Ok(folder.file_name().map_or("problem".into(), |name| name.to_string_lossy().into_owned()))
 }
 
+fn is_description(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+}
+
 fn open_description(path: &Path) -> Result<Description> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec")) {
+    if is_description(path) {
         return read_description(path);
     }
     let names: Vec<_> = builtin::ALL.iter().flat_map(|builtin| builtin.names).collect();
     bail!(
-        "{} is not a problem\nname a description file (*.spec), a problem folder such as testcase.ac's, or one of {}",
+        "{} is not a problem{}\nname a description file (*.spec), a problem folder such as testcase.ac's, or one of {}",
         path.display(),
+        if path.exists() { "" } else { ", and there is no such file" },
         names.join(", ")
     )
 }

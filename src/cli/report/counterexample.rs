@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::disagreement::Disagreement;
 use super::finding::{hints, section, sections, to_json};
-use crate::cli::output::{self, BAD, counted, grouped, say, shown};
+use crate::cli::output::{self, BAD, counted, grouped, lossy, say, shown};
 use crate::cli::picture::Page;
 use crate::cli::show;
 use crate::engine::settle::Conviction;
-use crate::engine::{Ending, Finding};
+use crate::engine::{Answer, Ending, Finding};
 use crate::problem::BuiltTask;
 
 pub struct Delivery<'a> {
@@ -26,10 +27,19 @@ impl Delivery<'_> {
     pub fn deliver(&self, summary: Option<Value>, html: Option<&Path>) -> Result<()> {
         let Conviction { finding, explanation, .. } = self.conviction;
         // If it cannot be saved, it is still shown before the error.
-        let saved = self.built.task.fixtures.save(finding.input.text(), finding.answer.text());
+        let has_panel = self.built.has_panel();
+        // Of solutions that disagree, even the most may be wrong.
+        let is_believed = !has_panel || matches!(finding.answer, Answer::Recorded(_));
+        let answer = finding.answer.text().filter(|_| is_believed);
+        let saved = self.built.task.fixtures.save(finding.input.text(), answer);
+        // After Ctrl-C nothing runs any more, and the two outputs at hand are shown.
+        let split = has_panel.then(|| Disagreement::on(self.built, finding).ok()).flatten();
+        let split = split.as_ref();
         match (summary, &saved) {
             (Some(mut summary), Ok(fixture)) => {
                 let mut found = to_json(finding);
+                found["expected"] = json!(answer.map(lossy));
+                found["outputs"] = json!(split.map(Disagreement::to_json));
                 found["fixture"] = json!(fixture.to_string_lossy());
                 found["replay"] = json!(self.replay);
                 found["cause"] = json!(explanation.cause.as_ref().map(ToString::to_string));
@@ -39,19 +49,19 @@ impl Delivery<'_> {
                     (finding.verdict.code().into(), found);
                 output::json(&summary)?;
             }
-            (Some(_), Err(_)) => output::note(self.text()),
+            (Some(_), Err(_)) => output::note(self.text(split)),
             (None, Ok(fixture)) => {
                 say(format_args!(
                     "{}\nSaved as {}. Replay it with:\n  {}",
-                    self.text(),
+                    self.text(split),
                     shown(fixture),
                     self.replay
                 ))?;
             }
-            (None, Err(_)) => say(self.text())?,
+            (None, Err(_)) => say(self.text(split))?,
         }
         saved?;
-        html.map_or(Ok(()), |path| self.write_page(path))
+        html.map_or(Ok(()), |path| self.write_page(path, split))
     }
 
     fn headline(&self) -> String {
@@ -68,19 +78,28 @@ impl Delivery<'_> {
         }
     }
 
-    fn text(&self) -> String {
+    fn words(&self) -> &'static str {
+        let Finding { answer, verdict, .. } = &self.conviction.finding;
+        let is_open = self.built.has_panel() && !matches!(answer, Answer::Recorded(_));
+        if is_open { "The solutions disagree" } else { verdict.words() }
+    }
+
+    fn text(&self, split: Option<&Disagreement>) -> String {
         let Conviction { finding, explanation, .. } = self.conviction;
-        let mut text = sections(self.built, finding);
+        let mut text = match split {
+            Some(split) => split.sections(self.built, finding),
+            None => sections(self.built, finding),
+        };
         explanation.cause.iter().for_each(|cause| section(&mut text, "Why", &cause.to_string()));
         let hints = hints(self.built, self.conviction);
         if !hints.is_empty() {
             section(&mut text, "Note", &hints.join("\n"));
         }
-        format!("{BAD}{}{BAD:#} {}\n{text}", finding.verdict.words(), self.headline())
+        format!("{BAD}{}{BAD:#} {}\n{text}", self.words(), self.headline())
     }
 
-    fn write_page(&self, path: &Path) -> Result<()> {
-        let (Finding { input, answer, outcome, verdict, .. }, task) =
+    fn write_page(&self, path: &Path, split: Option<&Disagreement>) -> Result<()> {
+        let (Finding { input, answer, outcome, .. }, task) =
             (&self.conviction.finding, &self.built.task);
         let pictures = input.case().map_or(Vec::new(), |case| show::pictures(task, case));
         let mut outputs =
@@ -98,8 +117,9 @@ impl Delivery<'_> {
         } else if !outcome.stderr_tail.is_empty() {
             outputs.push(("Standard error".to_owned(), &outcome.stderr_tail));
         }
-        let title = format!("{}: {}", task.name, verdict.words());
-        let summary = format!("{} {}", verdict.words(), self.headline());
+        let outputs = split.map_or(outputs, |split| split.outputs().collect());
+        let title = format!("{}: {}", task.name, self.words());
+        let summary = format!("{} {}", self.words(), self.headline());
         show::write_page(
             path,
             &Page { title, summary, input: input.text(), outputs, pictures: &pictures },

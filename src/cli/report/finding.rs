@@ -45,9 +45,8 @@ fn shape(finding: &Finding) -> Option<String> {
     Some(portrait(case, &Plan::new(case.syntax())).join("\n"))
 }
 
-pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
-    let Finding { input, answer, outcome, remark, .. } = finding;
-    let (mut text, difference) = (String::new(), difference(built, finding));
+pub fn input_sections(built: &BuiltTask, finding: &Finding) -> String {
+    let (Finding { input, outcome, .. }, mut text) = (finding, String::new());
     let heading = if outcome.conversation.is_some() { "Secret input" } else { "Input" };
     section(&mut text, heading, &excerpt(input.text(), None));
     shape(finding).iter().for_each(|shape| section(&mut text, "The input in words", shape));
@@ -59,6 +58,12 @@ pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
             &picture.to_terminal(show::terminal_width().saturating_sub(2)),
         );
     }
+    text
+}
+
+pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
+    let Finding { answer, outcome, remark, .. } = finding;
+    let (mut text, difference) = (input_sections(built, finding), difference(built, finding));
     if let Some(conversation) = &outcome.conversation {
         section(&mut text, "Conversation", &conversation.transcript.to_string());
     }
@@ -106,7 +111,7 @@ pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
     if let Some(aside) = &conviction.explanation.aside {
         hints.push(format!("This also happens, but may not be the cause: {aside}"));
     }
-    if let Some(party) = conviction.keeps_state {
+    if let Some(party) = conviction.keeps_state.filter(|_| !built.has_panel()) {
         hints.push(format!(
             "Each test of this input passes alone. Look in {party} for something that is not reset between tests."
         ));
@@ -135,6 +140,7 @@ pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
     // Integers up to 2^53 are exact, but a square root goes wrong from 2^52 on.
     if finding.input.footprint().magnitude >= 1 << 52
         && matches!(finding.answer, Answer::Computed(..))
+        && !built.has_panel()
     {
         hints.push(
             "Floating-point numbers are not exact at this size. If the reference uses them, it may be the one that is wrong.".into(),

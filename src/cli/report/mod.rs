@@ -1,6 +1,7 @@
 //! The wording of what a search has found, or has not.
 
 mod counterexample;
+mod disagreement;
 mod finding;
 mod portrait;
 pub mod sheet;

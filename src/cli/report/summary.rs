@@ -126,6 +126,10 @@ impl Summary<'_> {
         let (Report { tally, stored_passed, stored_unjudged, .. }, mut rows) =
             (self.report, Vec::new());
         let checks_answers = self.built.checks_answers();
+        if self.built.has_panel() && matches!(self.report.conclusion, Conclusion::Passed) {
+            let count = self.built.solutions.len();
+            rows.push(("solutions", format!("all {count} agree; they may still share a mistake")));
+        }
         if *stored_passed > 0 {
             rows.push(("stored", format!("{} passed", counted(stored_passed, "case"))));
         }

@@ -76,7 +76,7 @@ impl Search<'_> {
             return Ok(Conclusion::Disputed(dispute));
         }
         let judged = if self.engine.setup.checks_answers() { passed } else { stored.len() as u64 };
-        let is_only_input = matches!(stored, [only] if only.input.size() == 0);
+        let is_only_input = matches!(stored, [only] if only.input.text().is_empty());
         let needed = match self.settings.cases {
             Some(0) => 1.min(stored.len() as u64),
             _ if is_only_input => 1,

@@ -176,10 +176,12 @@ impl<'s, 'a> Worker<'s, 'a> {
         }))
     }
 
-    /// More time is of no use when there are no cases, or no answers for a cause other than speed.
+    /// More time is of no use when there are no cases, or when the reference has no answers to give.
     fn may_judge_more(&self, state: &State) -> bool {
         let tally = &state.tally;
-        state.has_met_a_case && (!self.checks_answers() || tally.checked.count + tally.too_slow > 0)
+        let may_answer =
+            tally.checked.count + tally.too_slow + self.search.engine.history().refusals > 0;
+        state.has_met_a_case && (!self.checks_answers() || may_answer)
     }
 
     /// Whether the set-up is at fault, so that going on would only put off the error.

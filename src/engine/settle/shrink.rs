@@ -10,9 +10,9 @@ use crate::engine::sources::{Draw, Turn};
 use crate::engine::*;
 use crate::input::case::Case;
 use crate::input::generate::Generator;
-use crate::input::shrink::{self, Attempt, Patience};
+use crate::input::shrink::{self, Attempt, Moment, Patience};
 
-/// Shrinking a timeout may use this many time limits, and asks each candidate to overrun by a margin.
+/// Shrinking a timeout may use this many time limits of CPU time, and asks each candidate to overrun by a margin.
 const TIME_LIMITS: u32 = 12;
 const MARGIN: f64 = 1.25;
 
@@ -25,11 +25,7 @@ impl Judge<'_> {
         diligence: Diligence,
     ) -> Result<(Option<Finding>, bool)> {
         let engine = self.engine;
-        let time = match original.verdict {
-            Verdict::TimeLimit => diligence.shrink_time.min(solution.time_limit() * TIME_LIMITS),
-            _ => diligence.shrink_time,
-        };
-        let deadline = engine.clock.now() + time;
+        let deadline = engine.clock.now() + diligence.shrink_time;
         let mut is_unfinished = false;
         // If what was shrunk warm does not fail cold, warmth was misleading: start over without it.
         for start in [Start::Warm, Start::Cold] {
@@ -118,30 +114,14 @@ impl Candidates<'_, '_> {
         };
         let patience = Patience { least, most, time: Duration::from_millis(milliseconds) };
         let clock = self.judge.engine.clock;
-        // A busy machine should give the same result, so early waiting counts for little.
-        let (excused, mut smallest, mut since_gain) = (Cell::new(Duration::ZERO), size, 0);
+        let work = Cell::new(self.work());
         let mut attempt = |case: &Case| {
-            let (began, worked) = (clock.now(), self.work());
             let result = self.attempt(Input::parsed(case.clone(), generator));
-            if result == Attempt::Fails && case.size() < smallest {
-                (smallest, since_gain) = (case.size(), 0);
-            }
-            since_gain += 1;
-            if since_gain <= least {
-                let waited =
-                    (clock.now() - began).saturating_sub(2 * (self.work().saturating_sub(worked)));
-                excused.update(|so_far| so_far + waited * 7 / 8);
-            }
+            work.set(self.work());
             result
         };
-        shrink::search_again(
-            generator,
-            best,
-            diligence.seed,
-            patience,
-            &|| clock.now() - excused.get(),
-            &mut attempt,
-        );
+        let now = || Moment { clock: clock.now(), work: work.get() };
+        shrink::search_again(generator, best, diligence.seed, patience, &now, &mut attempt);
     }
 
     /// The CPU time of both programs so far.
@@ -169,14 +149,20 @@ impl Candidates<'_, '_> {
 
     fn attempt(&mut self, input: Input) -> Attempt {
         let clock = self.judge.engine.clock;
-        self.is_stopped |= clock.now() >= self.deadline || clock.is_interrupted();
+        let is_timeout = self.original.verdict == Verdict::TimeLimit;
+        self.is_stopped |= clock.now() >= self.deadline
+            || clock.is_interrupted()
+            || (is_timeout && self.worked >= self.solution.time_limit() * TIME_LIMITS);
         if self.is_stopped {
             return Attempt::Stop;
         }
         // A checker that fails on a candidate says nothing about the failure in hand.
         let judgement = self.judge_candidate(&input);
-        self.worked +=
-            judgement.iter().filter_map(Judgement::outcome).map(|run| run.time).sum::<Duration>();
+        if let Some(run) = judgement.as_ref().ok().and_then(Judgement::outcome) {
+            // Sleeping out the limit is as costly as computing.
+            let has_slept = run.ending == Ending::TimeLimit && !run.is_standstill();
+            self.worked += run.time.max(self.solution.time_limit() * u32::from(has_slept));
+        }
         let finding = match judgement {
             Ok(Judgement::Fails(finding)) if self.is_the_same_failure(&finding) => *finding,
             Ok(Judgement::NotJudged(_, None)) | Err(_) => return Attempt::Invalid,
@@ -232,7 +218,7 @@ impl Candidates<'_, '_> {
 
         let inspects = *verdict == Verdict::Undefined;
         let terms = Terms { start, ask: Ask::Never, time_limit, runs_alone: true, inspects };
-        if outcome.ending == Ending::Success && !inspects {
+        if (outcome.ending == Ending::Success || !self.solution.runs_alone()) && !inspects {
             let terms = Terms { ask: Ask::Within(patience), runs_alone: false, ..terms };
             for _ in 1..if *verdict == Verdict::Flaky { FLAKY_RUNS } else { 1 } {
                 if let fails @ Judgement::Fails(_) =

@@ -20,7 +20,7 @@ const FEW_VALUES: usize = 8;
 const FIRST_TRIES: usize = 80;
 
 /// How long to go on without a gain: for `most` candidates, or until `time` is up. Slow programs
-/// get up to ten times as long to reach `least`.
+/// get up to ten times as much CPU time to reach `least`, so that a busy machine gives the same result.
 #[derive(Clone, Copy)]
 pub struct Patience {
     pub least: usize,
@@ -28,13 +28,33 @@ pub struct Patience {
     pub time: Duration,
 }
 
-/// The caller learns of every gain through `test`. `now` is the time since any fixed moment.
+/// The time since any fixed moment: on the clock, and of the programs' own work.
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    pub clock: Duration,
+    pub work: Duration,
+}
+
+impl Patience {
+    fn lasts(self, candidates: usize, since: Moment, now: Moment) -> bool {
+        /// A validator's work and a program's sleep show only on the clock.
+        const LONGEST_WAIT: u32 = 160;
+        let (waited, worked) =
+            (now.clock.saturating_sub(since.clock), now.work.saturating_sub(since.work));
+        match candidates < self.least {
+            true => worked < 10 * self.time && waited < LONGEST_WAIT * self.time,
+            false => candidates < self.most && waited < self.time,
+        }
+    }
+}
+
+/// The caller learns of every gain through `test`.
 pub fn search_again(
     generator: &Generator,
     mut best: Case,
     seed: u64,
     patience: Patience,
-    now: &dyn Fn() -> Duration,
+    now: &dyn Fn() -> Moment,
     test: Probe,
 ) {
     if !may_gain(generator, &best) {
@@ -46,10 +66,7 @@ pub fn search_again(
     let mut walker = best.clone();
     let (mut since, mut candidates, mut duds) = (now(), 0, 0);
     let mut near = one_shorter(generator, &dimensions, &best);
-    while candidates < patience.most
-        && now().saturating_sub(since)
-            < patience.time * if candidates < patience.least { 10 } else { 1 }
-    {
+    while patience.lasts(candidates, since, now()) {
         let size = best.size();
         let candidate = match entropy.below(4) {
             _ if !near.is_empty() => near.pop(),
@@ -183,12 +200,24 @@ mod tests {
             best,
             1,
             patience,
-            &|| Duration::from_hours(hours.get()),
+            &|| Moment { clock: Duration::from_hours(hours.get()), ..Moment::default() },
             &mut |_| {
                 hours.set(hours.get() + 1);
                 Attempt::Passes
             },
         );
         assert_eq!(hours.get(), 5);
+    }
+
+    #[test]
+    fn waiting_for_a_core_does_not_use_up_the_first_candidates() {
+        let (second, start) = (Duration::from_secs(1), Moment::default());
+        let patience = Patience { least: 10, most: 100, time: second };
+        let (busy, slow) = (
+            Moment { clock: 50 * second, work: second },
+            Moment { clock: 11 * second, work: 11 * second },
+        );
+        assert_eq!([9, 10].map(|tried| patience.lasts(tried, start, busy)), [true, false]);
+        assert!(!patience.lasts(9, start, slow));
     }
 }

@@ -14,7 +14,7 @@ mod values;
 
 use std::hash::BuildHasher;
 
-pub use again::{Patience, search_again};
+pub use again::{Moment, Patience, search_again};
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 use order::Rank;

@@ -79,6 +79,9 @@ impl Solver for SolverProgram {
         let limits = Limits { time, output: self.limits.output.max(room), ..self.limits };
         let mut outcome =
             self.channel.on(input, answer, limits, |job| run(&mut self.runner, job, start))?;
+        if let Some(fault) = self.program.driver_fault(&outcome) {
+            return Err(anyhow!("{fault}\nit happened {}", input.quoted()));
+        }
         if let Channel::Interactor(interactor) = &self.channel {
             return match interactor.rule(input, &mut outcome) {
                 // Only a new process shows that it is broken.
