@@ -27,6 +27,7 @@ use super::cache::Key;
 use super::java::Classes;
 use super::neighbours::Neighbours;
 use crate::engine::Outcome;
+use crate::engine::display::{excerpt, printable};
 use crate::input::description::Signature;
 use crate::program::language::Shim;
 use crate::program::lexer::Comments;
@@ -138,6 +139,7 @@ impl Driver {
                 lines[at] = lines[at].strip_prefix(&indent).unwrap_or(lines[at]);
             }
         }
+        lines.splice(..0, cpp::advice(said));
         Ok(lines.join("\n").replace(head, ""))
     }
 }
@@ -175,11 +177,33 @@ impl Program {
     pub fn driver_fault(&self, outcome: &Outcome) -> Option<String> {
         self.recipe().options.signature.as_ref().filter(|_| crashed(outcome))?;
         let said = String::from_utf8_lossy(&outcome.stderr_tail);
-        let cause = said.rsplit_once(FAULT)?.1.lines().next()?;
-        Some(format!(
-            "{} cannot be called with this input: {}\nmake the description fit its signature",
-            self.source().display(),
-            crate::engine::display::printable(cause.as_bytes())
-        ))
+        let (before, rest) = said.rsplit_once(FAULT)?;
+        let (cause, after) = rest.split_once('\n').unwrap_or((rest, ""));
+        let report = excerpt(format!("{before}{after}").trim().as_bytes(), None);
+        let (file, cause) = (self.source().display(), printable(cause.as_bytes()));
+        Some(format!("{file} cannot be called: {cause}\n{report}").trim_end().to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_part_of_a_file_has_an_outline() {
+        let source = "#define a a b\nusing b = a a; template<class T> @A(1) class S { public: S(): x{1} {}
+            [[z]] a f(const b& x[], int = 1 < 2) -> é; };\n@staticmethod\ndef f(a: 'List[é]', /, *b) -> T:
+            '''\n'''; return \\\n 1\ng = lambda: 1\n/** @param {é[]} a */ var h = (a, ...b) => /[/]/
+            A.prototype.m = function* n() { return; }; class B { m = a => `\n` }";
+        let cuts: Vec<_> = source.char_indices().map(|(at, _)| at).collect();
+        let outlines = [python::outline, java::outline, cpp::outline, javascript::outline];
+        for (outline, file) in outlines.into_iter().zip(["a.py", "a.java", "a.cpp", "a.js"]) {
+            for (&start, &end) in cuts.iter().zip(&cuts[1..]) {
+                let gapped = [&source[..start], &source[end..]].concat();
+                for part in [&source[..start], &source[start..], &gapped] {
+                    outline(part, &tokens::tokens(part, Comments::of_file(file)));
+                }
+            }
+        }
     }
 }

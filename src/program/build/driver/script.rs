@@ -35,6 +35,7 @@ fn call(call: &Call, uses_nodes: bool) -> Value {
         "nodes": nodes,
         "changes": call.changes,
         "void": call.is_void(),
+        "gives_boolean": call.function.returns == Some(Kind::Boolean),
         "gives_nodes": gives_nodes,
     })
 }

@@ -128,9 +128,9 @@ def none_as_empty(value: object) -> object:
     return [] if value is None else value
 
 
-def fail(error: Exception) -> NoReturn:
+def fail(cause: str) -> NoReturn:
     sys.stdout.flush()
-    sys.exit(f"\n{FAULT}{type(error).__name__}: {error}")
+    sys.exit(f"\n{FAULT}{cause}")
 
 
 def converted(call: dict[str, Any], arguments: list[Any], names: dict[str, Any]) -> list[Any]:
@@ -140,7 +140,7 @@ def converted(call: dict[str, Any], arguments: list[Any], names: dict[str, Any])
         for place, name, depth in call["nodes"]:
             arguments[place] = with_nodes(arguments[place], name, depth, names[name])
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        fail(error)
+        fail(repr(error))
     return arguments
 
 
@@ -169,7 +169,7 @@ def call_methods(plan: dict[str, Any], lines: list[Any], names: dict[str, Any]) 
         called, (first, *later) = lines
         calls = [plan["methods"][name] for name in called[1:]]
     except (LookupError, TypeError, ValueError) as error:
-        fail(error)
+        fail(repr(error))
     instance = names[plan["target"]](*converted(plan["call"], first, names))
     answers = ["null"]
     for call, given in zip(calls, later):
@@ -194,6 +194,21 @@ def prepared(plan_text: str) -> tuple[dict[str, Any], CodeType]:
         return plan, compile(file.read(), path, "exec", dont_inherit=True)
 
 
+def load(code: CodeType, names: dict[str, Any], target: str) -> None:
+    """Runs the top level of the file. It has no arguments, so its failure is no counterexample."""
+    try:
+        exec(code, names)  # noqa: S102 - running the file is the point
+    except (EOFError, SystemExit):
+        if target not in names:
+            fail(f"it reads its input, or exits, before it defines `{target}`")
+    except (ImportError, RecursionError):
+        # Banrye knows what to say of the first, and the second may be due to the warm shim.
+        raise
+    except Exception as error:  # noqa: BLE001 - whatever the file raises
+        report(type(error), error, error.__traceback__)
+        fail("its code at the top level fails before the call")
+
+
 def run(names: dict[str, Any], plan_text: str) -> NoReturn:
     """Runs the user's file with `names` as its globals, makes the call, and exits."""
     plan, code = prepared(plan_text)
@@ -202,7 +217,7 @@ def run(names: dict[str, Any], plan_text: str) -> NoReturn:
     try:
         lines = [json.loads(line) for line in sys.stdin.read().split("\n") if line.strip()]
     except ValueError as error:
-        fail(error)
+        fail(repr(error))
     sys.stdin, sys.excepthook = NoInput(), report
     if plan["recursion_limit"]:
         sys.setrecursionlimit(plan["recursion_limit"])
@@ -210,11 +225,7 @@ def run(names: dict[str, Any], plan_text: str) -> NoReturn:
         names.update(node_classes())
     names.update(__name__=MODULE, __file__=code.co_filename)
     sys.modules[MODULE] = sys.modules["__main__"]
-    try:
-        exec(code, names)  # noqa: S102 - running the file is the point
-    except (EOFError, SystemExit) as error:
-        if plan["target"] not in names:
-            fail(RuntimeError(f"the file stops before it defines {plan['target']} ({error})"))
+    load(code, names, plan["target"])
     text = (call_methods if plan["methods"] else call_function)(plan, lines, names)
     unwritten = (text + "\n").encode(errors="backslashreplace")
     while unwritten:

@@ -13,6 +13,7 @@
  * @property {number | null} changes
  * @property {boolean} void
  * @property {boolean} gives_nodes
+ * @property {boolean} gives_boolean then any value counts by its truth, as in `node && node.isEnd`
  *
  * @typedef {object} Plan
  * @property {Call} call the function, or the constructor
@@ -31,6 +32,7 @@ function banryeStart(plan) {
   "use strict";
   const { Array, Error, JSON, Map, Number, Object, RangeError, String, Symbol, process } = globalThis;
   const { readFileSync, writeFileSync } = require("node:fs");
+  const FAULT = "banrye: cannot make the call: ";
   const MOST_NODES = 2_000_000;
   /** @type {any} */
   const site = globalThis;
@@ -43,7 +45,13 @@ function banryeStart(plan) {
     return process.exit(1);
   };
   /** @type {(cause: unknown) => never} */
-  const fail = (cause) => stop(`banrye: cannot make the call: ${cause}`);
+  const fail = (cause) => stop(FAULT + cause);
+
+  /** The top level has no arguments, so its failure is no counterexample. */
+  const onEarlyExit = () => {
+    writeFileSync(2, `\n${FAULT}its code at the top level fails, or exits, before the call\n`);
+    process.exitCode = 1;
+  };
 
   /** @type {(values: any[], name: string, depth: number) => any} */
   const withNodes = (values, name, depth) => {
@@ -113,7 +121,8 @@ function banryeStart(plan) {
 
   /** @type {(call: Call, returned: any, given: any[]) => string} */
   const answer = (call, returned, given) => {
-    const result = call.void ? null : returned;
+    const isTruth = call.gives_boolean && returned !== undefined;
+    const result = call.void ? null : isTruth ? !!returned : returned;
     if (call.changes === null) {
       return encode(result, call.gives_nodes);
     }
@@ -146,6 +155,7 @@ function banryeStart(plan) {
 
   /** @type {(target: any, classes: Record<string, any>) => void} */
   const finish = (target, classes) => {
+    process.off("exit", onEarlyExit);
     nodeClasses = classes;
     try {
       writeFileSync(1, `${banryeCall(target)}\n`);
@@ -185,6 +195,7 @@ function banryeStart(plan) {
       }
     };
   }
+  process.on("exit", onEarlyExit);
   return { exports: {}, finish };
 }
 

@@ -87,13 +87,16 @@ fn another_language_is_refused() {
 }
 
 #[test]
-fn input_that_cannot_be_passed_is_the_drivers_fault() {
+fn a_failure_before_the_call_is_not_the_functions() {
     let files = [
         ("a.py", "def f(c): return c", "\"a"),
         ("a.py", "input()\ndef f(c): return c", "\"a\""),
         ("a.java", "class Solution { char f(char c) { return c; } }", "\"ab\""),
         ("a.cpp", "char f(char c) { return c; }", "\"ab\""),
+        ("a.py", "def f(c): return c\nassert f(1) == 2", "\"a\""),
         ("a.js", "var f = c => c", "1\n2"),
+        ("a.js", "var f = c => c; JSON.parse(require('fs').readFileSync(0))", "\"a\""),
+        ("a.js", "var f = c => c; process.exit()", "\"a\""),
     ];
     for (file, source, input) in files {
         let program = called(file, source, &signature("f", &[JsonType::Text]));

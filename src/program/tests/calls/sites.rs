@@ -97,6 +97,12 @@ fn python_recurses_as_deep_as_on_the_site() {
 }
 
 #[test]
+fn a_boolean_in_javascript_is_the_truth_of_any_value() {
+    let files = [("a.js", "/** @return {boolean} */ var f = n => n && {};")];
+    assert_answers(&signature("f", &[SMALL]), &files, &[("0", "false"), ("1", "true")]);
+}
+
+#[test]
 fn an_overload_is_chosen_by_the_arguments() {
     let files = [
         ("a.java", "class Solution { int f(int a, int b) { return a * b; }

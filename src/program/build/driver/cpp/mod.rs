@@ -66,6 +66,15 @@ pub fn flags_for_own_nodes(said: &str) -> Vec<String> {
     NODE_CLASSES.iter().filter(is_redefined).map(|class| format!("-DBANRYE_OWN_{class}")).collect()
 }
 
+/// What to do about a complaint that only an old compiler makes of code from a site.
+pub fn advice(said: &str) -> Option<&'static str> {
+    let is_too_old = said.contains("error: expected identifier before") && said.contains("(this ");
+    is_too_old.then_some(
+        "A `this` parameter needs GCC 14 or Clang 18: name one as `tool` under [languages.cpp] in \
+         the config file.",
+    )
+}
+
 /// Statements that read the arguments of a call, each after `before`, and the list of their names.
 fn arguments(call: &Call, before: &str) -> (String, String) {
     let given = call.function.parameters.iter().take(call.described.arguments.len());

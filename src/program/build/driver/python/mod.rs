@@ -58,13 +58,13 @@ pub fn files(solution: &Solution, plan: &Plan) -> Result<Files> {
     if arguments.any(|argument| has_text(&argument.holds)) {
         script += "input()\n";
     }
-    // Only the start of a file may import from it.
-    script += &recipe.text.replace("from __future__ import", "from typing import");
+    // Only the start of a file may import from `__future__`.
+    script += &recipe.text.replace("__future__", "typing");
 
     let mut files = Files::default();
     files.add(DRIVER, include_str!("../../../shims/call/banrye_call.py"));
     files.add(SCRIPT, script);
-    files.compiled = vec![recipe.file.clone(), DRIVER.into()];
+    files.compiled = vec![recipe.file.clone(), DRIVER.into(), SCRIPT.into()];
     Ok(Files { started: Some(SCRIPT), ..files })
 }
 
