@@ -88,7 +88,7 @@ impl Examples {
         let header: Vec<_> = std::iter::from_fn(|| cursor.column_name()).collect();
         let (last, names) = header.split_last()?;
         pattern!("(?i)^(?:result|return|answer|output)s?$").find(last)?;
-        while self.samples.len() < MAX_EXAMPLES {
+        for _ in 0..MAX_EXAMPLES {
             let mut values: Vec<_> = header.iter().map(|_| cursor.cell()).collect::<Option<_>>()?;
             let answer = values.pop();
             self.add(names, values, answer)?;

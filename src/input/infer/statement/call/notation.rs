@@ -27,16 +27,16 @@ pub fn normalized(sentence: &str, has_nodes: bool) -> String {
         text = rewritten(text, &of_nodes());
     }
     if pattern!("[가-힣]").is_match(&text) {
-        let named = pattern!(r"[가-힣]+\((<ident>)\)").replace_all(&text, |found: &Captures| {
-            if found[0].starts_with("길이") || found[0].starts_with(['행', '열']) {
-                found[0].to_owned()
-            } else {
-                found[1].to_owned()
-            }
-        });
-        text = rewritten(with_korean_parts(named.into_owned()), &korean());
+        text = rewritten(with_korean_parts(without_glosses(&text)), &korean());
     }
     text
+}
+
+/// "표(board)" is `board`, but in "길이(N)" and "행(row)" the Korean word is the one that counts.
+fn without_glosses(text: &str) -> String {
+    let glossed = pattern!(r"(?:길이|행|열)\(<ident>\)|[가-힣]+\((<ident>)\)");
+    let name = |found: &Captures| found.get(1).unwrap_or(found.get_match()).as_str().to_owned();
+    glossed.replace_all(text, name).into_owned()
 }
 
 fn rewritten(text: String, rules: &[(&Regex, &str)]) -> String {
@@ -88,7 +88,9 @@ fn english() -> [(&'static Regex, &'static str); 17] {
             "1 ≤ Calls.length ≤ $1$2",
         ),
         (
-            pattern!(r"\b(?:inputs?|tests?|test ?cases?) (?:is|are) generated (?:such|so) that"),
+            pattern!(
+                r"\b(?:inputs?|tests?|test ?cases?) (?:is|are|will be) (?:generated|designed) (?:such|so|in a way) that"
+            ),
             "guaranteed",
         ),
         (pattern!(r"\b(?:valid |undirected )+trees?\b"), "tree"),
@@ -141,7 +143,7 @@ fn of_nodes() -> [(&'static Regex, &'static str); 8] {
         ),
         (
             pattern!(
-                r"\b(?:[Bb]inary trees?|(?:singly[ -])?linked[ -]lists?|[Tt]he (?:given )?(?:list|tree))\b"
+                r"\b(?:(?:[Aa]|[Tt]he|two|given|each|both|non-empty) binary trees?|(?:singly[ -])?linked[ -]lists?|[Tt]he (?:given )?(?:list|tree))\b"
             ),
             "Node.val",
         ),

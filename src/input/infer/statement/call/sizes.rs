@@ -11,6 +11,8 @@ use super::names::Names;
 use super::notation::{Mention, respelled};
 
 const MAX_EQUATIONS: usize = 60;
+/// Equations that build on each other could double a formula at every step.
+const MAX_FORMULA_BYTES: usize = 60;
 /// Ends the stand-in for a length, which no name of a statement does.
 const LENGTH: &str = "__length";
 
@@ -196,7 +198,9 @@ impl Sizes {
         }
         match formula {
             Term::Name(name, _) => Some(self.term(name, fallback, names)),
-            _ => formula.map(|operand| self.translated(operand, fallback, names)),
+            _ => formula
+                .map(|operand| self.translated(operand, fallback, names))
+                .filter(|term| term.to_string().len() <= MAX_FORMULA_BYTES),
         }
     }
 }

@@ -231,3 +231,17 @@ fn values_with_no_form_are_refused_by_name() {
 fn every_draft_of_a_damaged_statement_parses() {
     drafts_parse_when_damaged([HTML, CLASS, KOREAN]);
 }
+
+#[test]
+fn equations_that_build_on_each_other_stay_small() {
+    let doubling: String = (0..50).map(|at| format!(";`x{at} == x{0} + x{0}`", at + 1)).collect();
+    let statement = page("Count.", "a = [1,2]", &format!("`a.length == x0 + x0`{doubling}"));
+    assert!(!read(statement, &[]).unwrap().sketch.doubts.is_empty());
+}
+
+#[test]
+fn a_range_of_letters_narrows_its_alphabet() {
+    let constraints =
+        "`1 <= s.length <= 9`;`s` consists of lowercase English letters from `'a'` to `'f'`.";
+    drafts("s = \"ab\"", constraints, "call solution(s);s[1..9] in [a-f]");
+}

@@ -35,6 +35,10 @@ pub fn vet(
 
 fn verdict(fact: &Fact, sentence: &Sentence, arguments: &[&Argument]) -> Verdict {
     let is_premise = sentence.section == Section::Input;
+    let is_text = |term: &Term| {
+        let mut cells = arguments.iter().flat_map(|argument| &argument.cells);
+        cells.any(|cell| cell.seen.is_text && term.base() == Some(&cell.name))
+    };
     match fact {
         Fact::Condition(condition @ Term::Call(predicate @ ("sorted" | "distinct"), _)) => {
             let is_about = |argument: &&&Argument| condition.names() == [&argument.cells[0].name];
@@ -63,6 +67,8 @@ fn verdict(fact: &Fact, sentence: &Sentence, arguments: &[&Argument]) -> Verdict
         Fact::Condition(_) => Verdict::Keep,
         // The story's numbers are about much else.
         Fact::AtMost { .. } if sentence.section != Section::Constraints => Verdict::Ignore,
+        // An alphabet cannot say `s[0] <= s[3]`.
+        Fact::AtMost { small, big, .. } if is_text(small) || is_text(big) => Verdict::Doubt,
         _ if is_premise => Verdict::Ignore,
         _ => Verdict::Keep,
     }

@@ -44,16 +44,23 @@ impl<'a> Reader<'a> {
         let letters = self.take(pattern!(
             r"(?<both>(?:english|latin) (?:letters|alphabets?)|알파벳|영문자|英字)"
         ));
+        // Unlike "English letters", the Korean word alone is also used in passing.
+        let is_bare = |phrase: &Phrase| phrase.group("both") == Some("알파벳");
         let is_qualified = |phrase: &Phrase| {
             phrases
                 .iter()
-                .any(|other| other.sentence == phrase.sentence && other.group("digits").is_none())
+                .filter(|other| {
+                    other.sentence == phrase.sentence
+                        || is_bare(phrase) && !self.is_story(other.sentence)
+                })
+                .any(|other| other.group("digits").is_none())
         };
         phrases.extend(Vec::from_iter(letters.into_iter().filter(|phrase| !is_qualified(phrase))));
         phrases.extend(self.take(pattern!(
             r"(?<from><q>) ?(?:-|~|to|through|부터|から|(?:, ?<q> ?)*, ?… ?,) ?(?<to><q>)
             |(?<listed>(?:<q>|<c>)(?:(?: ?\([^()]*\))?(?:,| |、|and|or|/|또는|혹은|이나|과|와|と|または|および|か)+(?:<q>|<c>))+|<q>)"
         )));
+        phrases.extend(self.take_bare_letters());
         let narrowed = |named: &Phrase| phrases.iter().any(|list| self.spells_out(list, named));
         let narrowed: Vec<bool> = phrases.iter().map(narrowed).collect();
         let mut narrowed = narrowed.into_iter();
@@ -78,6 +85,20 @@ impl<'a> Reader<'a> {
         self.share_alphabets();
     }
 
+    /// The letters of "A, C, G로만", which look like names but name no field.
+    fn take_bare_letters(&mut self) -> Vec<Phrase> {
+        let phrases =
+            self.take(pattern!("(?<listed><v>(?:(?:, ?| ?[와과] | and )<v>)+) ?(?:으?로만|only)"));
+        let (letters, names): (Vec<_>, Vec<_>) = phrases.into_iter().partition(|phrase| {
+            let listed =
+                self.sentences[phrase.sentence].terms(phrase.group("listed").unwrap_or_default());
+            !self.is_story(phrase.sentence)
+                && self.fields_of(&listed, phrase).len() + 1 < listed.len()
+        });
+        names.iter().for_each(|phrase| self.untake(phrase));
+        letters
+    }
+
     /// Whether a list says which part of an alphabet is meant, as in `capital letters "A", "C"`.
     fn spells_out(&self, list: &Phrase, named: &Phrase) -> bool {
         let sentence = &self.sentences[named.sentence];
@@ -85,11 +106,15 @@ impl<'a> Reader<'a> {
             .skeleton
             .get(named.end..list.start)
             .filter(|_| list.sentence == named.sentence);
-        if !gap.is_some_and(|gap| pattern!(r"^(?:s|english|latin|letters|[ :(])*$").is_match(gap)) {
+        if !gap.is_some_and(|gap| {
+            pattern!(r"^(?:s|english|latin|letters|from|알파벳|[ :(])*$").is_match(gap)
+        }) {
             return false;
         }
         let listed = sentence.terms(list.group("listed").unwrap_or_default());
-        let (part, whole) = (characters(list, &listed, &[]), characters(named, &[], &[]));
+        let ends =
+            ["from", "to"].map(|end| sentence.terms(list.group(end).unwrap_or_default())).concat();
+        let (part, whole) = (characters(list, &listed, &ends), characters(named, &[], &[]));
         part.zip(whole).is_some_and(|(part, whole)| part.len() > 1 && part.is_subset(&whole))
     }
 

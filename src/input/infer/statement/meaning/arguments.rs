@@ -10,7 +10,7 @@ use super::{Fact, Finding, Reader};
 /// Whether the text has a word by which a story restricts what is given.
 pub fn restricts(text: &str) -> bool {
     pattern!(
-        r"(?i:\b(?:distinct|unique|no two|sorted|permutation|(?:in|de)creasing|(?:a|de)scending|overlap(?:ping)?|disjoint|valid|balanced|tree|acyclic|dag|(?:is|a) connected
+        r"(?i:\b(?:distinct|unique|no two|sorted|permutation|(?:in|de)creasing|(?:a|de)scending|overlap(?:ping)?|disjoint|valid|balanced|tree|acyclic|dag|(?:is|a|are) connected|in the (?:following )?format
         |complete|perfect|full|palindrom(?:e|ic)|even|odd|prime|rotated|exactly (?:one|two|once|twice)|at (?:most|least) (?:one|once)|twice|without|convex|duplicates?
         |guaranteed?|assume|always|never|there (?:is|are) no|no (?:self|cycles?|leading|repeated|node|vertex|spaces?))\b)
         |서로 ?다른|중복|정렬된|오름차순|내림차순|순열|트리|항상|보장|가정|없습니다|주어지지 않"
@@ -43,7 +43,7 @@ impl Reader<'_> {
             (pattern!(r"(?:\ba )?connected|\btree|acyclic|no cycles?|no self"), &["tree"][..]),
             (pattern!("sorted|(?:in|de)creasing|(?:a|de)scending"), &["sorted"]),
             (pattern!("distinct|unique|permutation"), &["distinct"]),
-            (pattern!(r"(?:\ba|is) connected"), &["connected"]),
+            (pattern!(r"(?:\ba|is|are) connected"), &["connected"]),
         ];
         words.into_iter().fold(premise.to_owned(), |text, (words, predicates)| {
             let is_stated = |finding: &Finding| matches!(&finding.fact, Fact::Condition(condition) if condition.calls(predicates));
