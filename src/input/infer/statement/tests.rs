@@ -269,3 +269,32 @@ fn korean_means_the_same_in_single_letters() {
     let statement = "입력\n첫째 줄에 자연수 N이 주어진다. N은 500보다 작거나 같다.\n출력\n답";
     sure(&statement.nfd().collect::<String>(), &["7"], "N in 1..500");
 }
+
+#[test]
+fn a_korean_promise_is_noticed_wherever_it_stands() {
+    let with = |story: &str, input: &str, output: &str| {
+        format!(
+            "문제\n{story}\n입력\n첫째 줄에 N (1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 N개의 깊이가 주어진다. 깊이는 9 이하의 자연수이다. {input}\n출력\n{output}"
+        )
+    };
+    let doubts = |statement: String| draft(&statement, &["2;7 1"]).doubts;
+    assert_eq!(doubts(with("굴을 판다.", "", "합을 출력한다.")), [""; 0]);
+    for statement in [
+        with("각각의 굴이 가진 깊이는 다르다.", "", ""),
+        with("", "깊이는 깊은 순서로 주어진다.", ""),
+        with("", "항상 굴을 이을 수 있다.", ""),
+        with("", "", "합은 20보다 작다."),
+    ] {
+        assert_eq!(doubts(statement.clone()).len(), 1, "{statement}");
+    }
+}
+
+#[test]
+fn listed_letters_narrow_a_korean_alphabet() {
+    for letters in ["대문자 알파벳 `M`과 `O`", "대문자 M, O"] {
+        let statement = format!(
+            "입력\n첫째 줄에 문자열 S가 주어진다. S의 길이는 1 이상 9 이하이다. S는 {letters}로만 이루어져 있다."
+        );
+        sure(&statement, &["MOO"], "S[1..9] in [MO]");
+    }
+}

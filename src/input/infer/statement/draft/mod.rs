@@ -179,6 +179,9 @@ impl<'a> Writer<'a> {
             self.facts.contains(&&Fact::Condition(Term::Call(predicate, ends)))
         };
         match condition {
+            Term::Binary(">=", size, least) => {
+                matches!(**size, Term::Call("abs", _)) && **least == Term::Number(0)
+            }
             Term::Binary("<=", left, right) => self
                 .facts
                 .contains(&&Fact::Condition(Term::Binary("=", left.clone(), right.clone()))),

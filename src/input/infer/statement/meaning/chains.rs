@@ -29,6 +29,11 @@ impl Reader<'_> {
                 }
                 match &facts[..] {
                     _ if is_story && !is_whole => {}
+                    // What stands beside a range that was taken is a constraint too.
+                    _ if is_story && self.used.contains(&index) => {
+                        self.unsure.extend(is_hedged.then_some(index));
+                        facts.into_iter().for_each(|fact| self.add(index, fact))
+                    }
                     _ if is_story => self.add_missing(index, facts, is_range),
                     [Fact::Condition(Term::Call("distinct", lists))] if is_hedged => {
                         distinct.extend(lists.clone())

@@ -10,7 +10,7 @@ use super::super::text::Section;
 use super::{Fact, Reader};
 
 /// Clauses that allow something, and so forbid nothing.
-pub fn permissions() -> &'static Regex {
+fn permissions() -> &'static Regex {
     pattern!(
         r"(?:not necessarily|not guaranteed|\b(?:may|can|might) (?:contain|coincide|be equal|be the same|be (?:multiple|several|more)|have (?:multiple|self|loops|repeated|duplicate)))[a-z ,-]*
         |(?:it is (?:possible|allowed) that|please,? (?:do not|don't)|it is preferred|hacks are)[^.]*
@@ -24,6 +24,7 @@ fn restrictions() -> &'static Regex {
         r"\b(?:distinct|different|unique|no two|exactly (?:one|once)|at (?:least|most)|exceeds?|even|odd|prime|divisible|multiple of|sorted|chronological|clockwise|lexicographical(?:ly)?|equal lengths?|same length
         |permutation|tree|acyclic|cycles?|always|never|cannot|valid|correct|leading zero(?:e?s)?|convex|coincide|at most once|no|assume|(?:neither|nor|so) (?:does|is)|sum of <v>)\b
         |[≤<≥>≠]|\[formula|서로 ?다|다르|중복|항상|반드시|않|없|적어도|이상|이하|정확히|유일|하나만|짝수|홀수|배수|정렬|순열|트리|보다|뿐|만 주어|겹치
+        |한 ?번씩|번만|고유한|모두 같|[은는이가] 같[고다으]|증가하|감소하|무조건|올바른|유효한|날짜|문제 설명|조건을 만족|(?:[은운른]|큰) 순서|(?:described|defined) above
         |異な|必ず|ない|ません|少なくとも|ちょうど"
     )
 }
@@ -40,6 +41,16 @@ pub fn filler() -> &'static Regex {
 }
 
 impl Reader<'_> {
+    /// "One can always choose" is a promise, though it is worded as a permission.
+    pub(super) fn read_permissions(&mut self) {
+        for phrase in self.take(permissions()) {
+            let before = &self.sentences[phrase.sentence].skeleton[..phrase.end];
+            if pattern!("항상|반드시|언제나").is_match(before) {
+                self.untake(&phrase);
+            }
+        }
+    }
+
     pub(super) fn unused(&self) -> BTreeSet<usize> {
         let unsure = self.unsure.iter().copied();
         let says_more = |index: &usize| {
@@ -58,15 +69,16 @@ impl Reader<'_> {
         let is_guarantee = pattern!(r"guarantee|(?:may|can) assume|보장|가정해도|만 (?:입력으로 )?주어|경우는 (?:없|주어지지|입력)|保証").is_match(unread);
         match sentence.section {
             Section::Story => {
-                // A list of constraints repeats what the story guarantees.
+                // A list of constraints repeats what the story guarantees, but seldom in Korean.
                 let is_listed =
-                    self.sentences.iter().any(|other| other.section == Section::Constraints);
+                    self.sentences.iter().any(|other| other.section == Section::Constraints)
+                        && !pattern!("[가-힣]").is_match(unread);
                 let is_interactive =
                     pattern!("is an interactive|인터랙티브|インタラクティブ").is_match(unread);
                 let has_distinct = self.findings.iter().any(|finding| matches!(&finding.fact, Fact::Condition(condition) if condition.calls(&["distinct", "simple", "tree"])));
                 let is_on_repeats = pattern!(
     r"(?:are|all|pairwise) distinct|no two|(?:모두|서로) 다르[다고며]|모두 다른|개의 서로 다른|서로 다른 (?:<t>|[두세네] |위치|정수|자연수)|중복(?:되지|[은이]? ?없)
-                    |(?:같은|동일한) [^.]{1,30}(?:없|않는)다|겹치지 않는다"
+                    |(?:같은|동일한) [^.]{1,30}(?:없|않는)다|겹치지 않는다|각각[^.]{0,30}다르다|고유한|한 번씩 (?:등장|나타|나온|적혀|쓰여)"
 ).is_match(unread);
                 is_interactive
                     || (!has_facts

@@ -82,7 +82,7 @@ pub fn read(sentences: &[Sentence], fields: &Fields) -> (Vec<Finding>, BTreeSet<
         used: BTreeSet::new(),
         findings: Vec::new(),
     };
-    reader.take(leftovers::permissions());
+    reader.read_permissions();
     reader.read_exceptions();
     reader.read_chains(false);
     reader.read_phrases();

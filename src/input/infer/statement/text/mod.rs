@@ -66,18 +66,23 @@ impl Statement {
             }
         }
         doubts.extend(repair.doubt());
-        if sections.constraints.is_empty() {
-            doubts.extend(promises(&sections.output));
-        }
+        doubts.extend(promises(&sections.output, !sections.constraints.is_empty()));
         Self { sentences, samples: sections.samples, doubts }
     }
 }
 
 /// "An answer always exists" restricts the input, though it stands in the output section.
-fn promises(output: &[String]) -> Vec<String> {
-    let promise = pattern!("(?i)guarantee|보장|항상|경우만|입력만|保証");
+fn promises(output: &[String], has_constraints: bool) -> Vec<String> {
+    let in_korean = pattern!(
+        "보장|항상|경우만|입력만|경우는 없|주어지지 않|보다 작(?:거나 같)?다|넘지 않는다|이하이다|범위[가-힣 ]*(?:이다|않는다)"
+    );
+    // In the other languages, a list of constraints repeats it.
+    let is_promise = |text: &String| {
+        in_korean.is_match(text)
+            || !has_constraints && pattern!("(?i)guarantee|保証").is_match(text)
+    };
     let texts = output.iter().flat_map(|line| sentence::split(&tex::to_plain(line)));
-    let promises = texts.take(MAX_SENTENCES).filter(|text| promise.is_match(text));
+    let promises = texts.take(MAX_SENTENCES).filter(is_promise);
     promises
         .map(|text| format!("not used: {}", Sentence::parse(&text, Section::Story).quote()))
         .collect()
