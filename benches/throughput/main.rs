@@ -1,6 +1,8 @@
 //! Small cases per second in each language, beside a fresh process for every case and beside the
 //! peers `stressed` and `cpast` where they are on the path. The reference is C++ throughout.
+//! With `--kinds`, functions and interactive problems.
 
+mod kinds;
 mod programs;
 
 use std::fs;
@@ -22,9 +24,10 @@ fn main() -> Result<()> {
         fs::write(format!("{name}.cpp"), source)?;
         output(&["g++", "-O2", "-o", name, &format!("{name}.cpp")])?;
     }
-    // A version manager's wrapper would slow only the baseline down.
-    let python = output(&["python3", "-c", "import sys; print(sys.executable)"])?;
-    let node = output(&["node", "-p", "process.execPath"])?;
+    if std::env::args().any(|word| word == "--kinds") {
+        return kinds::run();
+    }
+    let python = python()?;
 
     println!(
         "{:<8}{:>9}{:>10}{:>9}{:>11}{:>8}{:>12}{:>8}",
@@ -32,18 +35,15 @@ fn main() -> Result<()> {
     );
     for (language, file, source) in programs::SOLUTIONS {
         fs::write(file, source)?;
-        let command = match language {
-            "C++" => output(&["g++", "-O2", "-o", "solution", file]).map(|_| vec!["./solution"])?,
-            "Java" => output(&["javac", file]).map(|_| vec!["java", "Main"])?,
-            "Python" => vec![python.trim(), file],
-            _ => vec![node.trim(), file],
-        };
+        let command = command_for(language, file)?;
+        let command = Vec::from_iter(command.iter().map(String::as_str));
         let afresh = afresh(&command)?;
         let cases = (afresh * 3.0).ceil();
-        let peers = [stressed(&command, cases)?, cpast(file, Path::new(python.trim()), cases)];
+        let peers = [stressed(&command, cases)?, cpast(file, Path::new(&python), cases)];
         let [stressed, cpast] =
             peers.map(|rate| rate.map_or("-".to_owned(), |rate| format!("{rate:.0}")));
-        let [one, two] = [banrye(file, "1")?, banrye(file, "2")?];
+        let problem = ["input.spec", file, "--against", "reference.cpp"];
+        let [one, two] = [banrye(&problem, "1")?, banrye(&problem, "2")?];
         println!(
             "{language:<8}{afresh:>9.0}{stressed:>10}{cpast:>9}{one:>11.0}{:>7.0}x{two:>12.0}{:>7.2}x",
             one / afresh,
@@ -51,6 +51,23 @@ fn main() -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// A version manager's wrapper would slow only the baseline down.
+fn python() -> Result<String> {
+    Ok(output(&["python3", "-c", "import sys; print(sys.executable)"])?.trim().to_owned())
+}
+
+/// Builds a solution, and says how to start it.
+fn command_for(language: &str, file: &str) -> Result<Vec<String>> {
+    Ok(match language {
+        "C++" => {
+            output(&["g++", "-O2", "-o", "solution", file]).map(|_| vec!["./solution".into()])?
+        }
+        "Java" => output(&["javac", file]).map(|_| vec!["java".into(), "Main".into()])?,
+        "Python" => vec![python()?, file.into()],
+        _ => vec![output(&["node", "-p", "process.execPath"])?.trim().into(), file.into()],
+    })
 }
 
 fn output(command: &[&str]) -> Result<String> {
@@ -86,18 +103,9 @@ fn afresh(solution: &[&str]) -> Result<f64> {
 }
 
 /// From command to exit with builds cached, so warm-up counts.
-fn banrye(solution: &str, jobs: &str) -> Result<f64> {
-    let stress = [
-        env!("CARGO_BIN_EXE_banrye"),
-        "stress",
-        "input.spec",
-        solution,
-        "--against",
-        "reference.cpp",
-        "--json",
-        "--jobs",
-        jobs,
-    ];
+fn banrye(problem: &[&str], jobs: &str) -> Result<f64> {
+    let stress =
+        [&[env!("CARGO_BIN_EXE_banrye"), "stress", "--json", "--jobs", jobs], problem].concat();
     output(&[&stress[..], &["--cases", "1"]].concat())?;
     let start = Instant::now();
     let report: serde_json::Value = serde_json::from_str(&output(

@@ -43,7 +43,7 @@ impl Cover {
             .collect();
         ensure!(
             !sources.is_empty(),
-            "there is no wrong solution to fail: name some, or put `rejected*` files in the problem folder"
+            "there is no wrong solution to fail: name some, or put them in the problem folder as `rejected*` (in a package, with its other wrong solutions)"
         );
         let mut shop = Workshop::open(task, Needs::ALL, &sources)?;
         let is_package = shop.task.files.package.is_some();

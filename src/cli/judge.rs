@@ -174,12 +174,17 @@ impl JudgeCommand {
         say(overview(sheets, tests))?;
         let all = counted(sheets.len(), "solution");
         say(if self.solutions.is_empty() {
-            let right = sheets.iter().filter(|sheet| sheet.conformity() == Conformity::AsDeclared);
+            let count = |kind| sheets.iter().filter(|sheet| sheet.conformity() == kind).count();
+            let (right, unknown) = (count(Conformity::AsDeclared), count(Conformity::Unknown));
+            let rest = if unknown > 0 {
+                format!(" {unknown} could not be run or judged here.")
+            } else {
+                String::new()
+            };
             let limit =
                 shop.task.overrides.time_limit.unwrap_or(shop.task.limits().time).as_secs_f64();
             format!(
-                "\n{} of {all} got the declared verdict, with a time limit of {limit} s.",
-                right.count()
+                "\n{right} of {all} got the declared verdict, with a time limit of {limit} s.{rest}"
             )
         } else {
             let accepted = sheets.iter().filter(|sheet| sheet.verdict() == "AC").count();

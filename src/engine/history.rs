@@ -99,7 +99,10 @@ impl History {
         let class = digits(input.footprint());
         self.slowest.resize(self.slowest.len().max(class + 1), Duration::ZERO);
         self.slowest[class] = self.slowest[class].max(effort);
-        self.has_printed |= !outcome.stdout.trim_ascii().is_empty();
+        // An interactor need not write anything about a run that it accepts.
+        let has_talked = outcome.conversation.is_some();
+        self.silence_can_be_right |= has_talked;
+        self.has_printed |= has_talked || !outcome.stdout.trim_ascii().is_empty();
         effort
     }
 

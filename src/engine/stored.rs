@@ -35,6 +35,8 @@ pub struct Loader<'l, 'a> {
     description: Option<&'l Description>,
     /// What to add to the error when the reference's output is not a sample's.
     pub advice: &'l dyn Fn(&[u8], &[u8]) -> String,
+    /// Whether an answer file is taken as it is, whatever the reference would say.
+    pub believes_answers: bool,
     pub tests: Vec<Test>,
     /// Why each stale fixture was left out.
     pub stale: Vec<String>,
@@ -46,6 +48,7 @@ impl<'l, 'a> Loader<'l, 'a> {
             judge,
             description,
             advice: &|_, _| String::new(),
+            believes_answers: false,
             tests: Vec::new(),
             stale: Vec::new(),
         }
@@ -87,7 +90,7 @@ impl<'l, 'a> Loader<'l, 'a> {
         recorded: Option<Vec<u8>>,
         provenance: Provenance,
     ) -> Result<Result<Test, String>> {
-        if provenance == Provenance::Jury {
+        if provenance == Provenance::Jury || (self.believes_answers && recorded.is_some()) {
             let answer = recorded
                 .map_or_else(|| self.jurys_answer(&input), |text| Ok(Answer::Recorded(text)))?;
             return Ok(Ok(Test { name, input, answer }));

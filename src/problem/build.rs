@@ -153,11 +153,16 @@ fn make_files(
 pub fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
     let said = format!("{error:#}");
     // As GCC and Clang put it.
-    if !said.contains("testlib.h: No such file") && !said.contains("'testlib.h' file not found") {
-        return error;
-    }
-    anyhow!(
-        "{}\nget testlib.h from https://github.com/MikeMirzayanov/testlib and put it beside this file or on the include path, or keep the problem inside its testcase.ac checkout",
-        said.trim_end()
-    )
+    let lacks = |line: &&str| {
+        line.contains("fatal error: ")
+            && (line.contains(": No such file") || line.contains("' file not found"))
+    };
+    let advice = match said.lines().find(lacks) {
+        Some(line) if line.contains("testlib.h") => {
+            "get testlib.h from https://github.com/MikeMirzayanov/testlib and put it beside this file or on the include path, or keep the problem inside its testcase.ac checkout"
+        }
+        Some(_) => "name the folder that has this header with -I DIR",
+        None => return error,
+    };
+    anyhow!("{}\n{advice}", said.trim_end())
 }

@@ -240,13 +240,10 @@ impl BuiltTask {
             true => Provenance::Sample,
             false => Provenance::Problem,
         };
+        // Solutions that are their own reference are held to an answer file, not tried on it.
+        loader.believes_answers = self.has_panel();
         for case in &files.cases {
-            // Solutions that are their own reference are held to an answer file, not tried on it.
-            let is_final = self.has_panel() && case.answer.is_some();
-            loader.add_file(
-                case,
-                if is_final { Provenance::Jury } else { provenance(case.is_sample) },
-            )?;
+            loader.add_file(case, provenance(case.is_sample))?;
         }
         for test in files.scripted.iter().filter(|_| !self.scripts.is_empty()) {
             let script = self.scripts.iter().find(|built| built.source() == test.generator.path);

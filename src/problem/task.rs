@@ -188,7 +188,7 @@ impl Task {
                 "The description from {origin} may leave out valid inputs; see `banrye describe`. {first}"
             ),
             false => format!(
-                "{origin} still has a `# TODO`. If it is wrong there, so may the result be."
+                "{origin} still has a `# TODO`, so the result may be wrong. Check that point, then delete the comment."
             ),
         };
         Some(printable(notice.as_bytes()))

@@ -104,7 +104,7 @@ fn a_mistake_shrinks_to_the_smallest_secret_and_is_replayed() {
         ],
     );
     assert_says(&folder.expect(1, report.lines().last().unwrap()), &["on fixtures/"]);
-    assert_eq!(folder.json(1, "banrye judge a.py --cases 0")["verdict"], "WA");
+    assert_eq!(folder.json(1, "banrye judge input.spec a.py --cases 0")["verdict"], "WA");
 }
 
 #[test]
@@ -168,4 +168,16 @@ fn a_checker_judges_what_the_interactor_wrote() {
     );
     let folder = game(&[("a.py", &wasteful), ("reference.c", BISECT_C), ("checker.py", checker)]);
     assert_eq!(folder.counterexample("WA", &format!("{GUESS} a.py {LEAST_FAILURE}")), "7\n1\n");
+}
+
+#[test]
+fn an_interactor_may_write_nothing_for_its_checker() {
+    let mute = INTERACTOR.replace(r#"fprintf(fopen(argv[2], "w"), "%d\n", asked);"#, "");
+    let wrong = BISECT.replace("high = middle - 1", "high = middle - 2");
+    let folder = game(&[("interactor.c", &mute), ("checker.py", ""), ("reference.c", BISECT_C)]);
+    folder.expect(0, &format!("{GUESS} reference.c --cases 60 --no-sanitize"));
+    for (name, content) in [("a.py", &*wrong), ("1.in", "1000\n500\n"), ("1.out", "")] {
+        folder.write(name, content);
+    }
+    assert_eq!(folder.counterexample("WA", &format!("{GUESS} a.py {LEAST_FAILURE}")), "4\n2\n");
 }

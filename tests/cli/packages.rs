@@ -230,3 +230,17 @@ N_MAX = 100_000
     assert_says(&report["solutions"][1]["tests"][2].to_string(), &["near_max_01", "WA"]);
     assert_eq!(folder.expect(0, "find . | sort"), before);
 }
+
+#[test]
+fn a_kattis_answer_file_need_not_be_a_right_output() {
+    let validator =
+        "import sys\nsys.exit(42 if input() == open(sys.argv[1]).read().split()[0] else 43)\n";
+    let folder = kattis(&[
+        ("p/problem.yaml", "validation: custom\nlimits:\n  time_limit: 20\n"),
+        ("p/output_validators/count.py", validator),
+        ("count.py", "print(input())\n"),
+        ("sum.py", SUM),
+    ]);
+    folder.expect(0, "banrye judge p count.py");
+    assert_eq!(folder.json(1, "banrye judge p sum.py")["passed"], 0);
+}

@@ -65,12 +65,15 @@ impl Delivery<'_> {
     }
 
     fn headline(&self) -> String {
-        let Conviction { finding, original_size, is_unfinished, .. } = self.conviction;
+        let Conviction { finding, shrunk_from, is_unfinished, .. } = self.conviction;
         let (mut line, size) = (self.occasion.clone(), finding.input.size());
-        if size < *original_size {
-            line +=
-                &format!(", shrunk from {} to {}", grouped(original_size), counted(size, "value"));
-        }
+        line += &match *shrunk_from {
+            Some(before) if before > size => {
+                format!(", shrunk from {} to {}", grouped(before), counted(size, "value"))
+            }
+            Some(_) => ", shrunk from larger values".to_owned(),
+            None => String::new(),
+        };
         line + if *is_unfinished {
             "; shrinking was cut short, so a smaller input may fail too."
         } else {

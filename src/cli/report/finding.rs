@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::portrait::portrait;
 use crate::cli::output::{HEADING, indented, lossy};
 use crate::cli::show;
-use crate::engine::compare::Difference;
+use crate::engine::compare::{Difference, Returned};
 use crate::engine::display::excerpt;
 use crate::engine::settle::{Conviction, Dispute};
-use crate::engine::{Answer, Ending, Fault, Finding, Speaker, Verdict};
+use crate::engine::{Answer, Doubt, Ending, Fault, Finding, Speaker, Verdict};
 use crate::input::generate::Plan;
 use crate::problem::BuiltTask;
 
@@ -131,10 +131,29 @@ pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
             "The reference answers no input of this size ({how}), so check that it is valid."
         ));
     }
-    let Some(expected) = compared(built, finding) else { return hints };
+    if finding.input.case().is_none()
+        && built.task.files.validators.is_empty()
+        && finding.input.size() > 3
+    {
+        hints.push("With an input.spec, Banrye would shrink this input.".into());
+    }
+    if let Some(files) = &built.task.files.named_files
+        && finding.outcome.printed() == Some(&[])
+    {
+        hints.push(format!(
+            "Nothing was in {}. Close or flush that file before the program ends.",
+            files.output
+        ));
+    }
+    // A package says itself how its answers are compared.
+    let is_open = built.task.files.package.is_none();
+    let Some(expected) = compared(built, finding).filter(|_| is_open) else { return hints };
     if let Some(option) = built.comparison.option_that_accepts(expected, &finding.outcome.stdout) {
         hints.push(format!("If the problem allows this output too, give {option}"));
-    } else if built.task.builtin.is_none() && may_be_one_of_several(expected) {
+    } else if built.task.builtin.is_none()
+        && built.comparison.json != Some(Returned::ByEachCall)
+        && may_be_one_of_several(expected)
+    {
         hints.push("If several answers are right, give a --checker.".into());
     }
     // Integers up to 2^53 are exact, but a square root goes wrong from 2^52 on.
@@ -202,7 +221,16 @@ pub fn one_line(built: &BuiltTask, finding: &Finding) -> Option<String> {
 pub fn dispute(built: &BuiltTask, Dispute { finding, doubt }: &Dispute) -> String {
     let mut text = sections(built, finding);
     section(&mut text, "Why this is no counterexample", &doubt.to_string());
-    text + "\nFix the reference, or leave such inputs out with --where. If the reference is right, give --trust-reference."
+    let remedy = match doubt {
+        Doubt::CrashesToo(_) | Doubt::MissingGuarantee => {
+            "If the statement rules such inputs out, say so in the description: with `where`, or with `let` and `if` for a rule about earlier lines. If not, fix the reference."
+        }
+        Doubt::FailsInteractorToo(_) => {
+            "Check the interactor, and that the reference keeps to its rules."
+        }
+        _ => "Fix the reference, or leave such inputs out with --where.",
+    };
+    format!("{text}\n{remedy} To blame the solution regardless, give --trust-reference.")
 }
 
 pub fn dispute_json(dispute: &Dispute) -> Value {

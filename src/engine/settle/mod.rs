@@ -16,7 +16,8 @@ use crate::input::edit::single_tests;
 /// A failure that is the solution's.
 pub struct Conviction {
     pub finding: Finding,
-    pub original_size: u64,
+    /// The size of the input that failed first, unless it is this one.
+    pub shrunk_from: Option<u64>,
     pub explanation: Explanation,
     /// Whether shrinking was cut short.
     pub is_unfinished: bool,
@@ -111,10 +112,11 @@ impl Judge<'_> {
         self.engine.unless_interrupted(steadied)?;
         let keeps_state =
             diligence.explains.then(|| self.who_keeps_state(solution, &finding)).flatten();
-        let original_size = original.input.size();
+        let shrunk_from =
+            (original.input.text() != finding.input.text()).then(|| original.input.size());
         Ok(Settled::Convicted(Box::new(Conviction {
             finding,
-            original_size,
+            shrunk_from,
             explanation,
             is_unfinished,
             keeps_state,

@@ -169,7 +169,8 @@ impl Candidates<'_, '_> {
             Ok(_) => return Attempt::Passes,
         };
         // A case that the reference stops answering has probably broken a guarantee.
-        let is_answered = |answer: &Answer| answer.text().is_some() && !answer.is_silent();
+        let is_answered =
+            |answer: &Answer| answer.text().is_some_and(|text| !text.trim_ascii().is_empty());
         let best = self.best.as_ref().unwrap_or(self.original);
         if is_answered(&best.answer)
             && (finding.answer.is_silent() || finding.answer.refusal().is_some())

@@ -26,9 +26,11 @@ pub fn of_folder(dir: &Path, files: &FileNames) -> io::Result<Vec<Stored>> {
 
 /// The samples that belong to a bare description. An input with neither an answer nor a sample's
 /// name is somebody's scratch file.
-pub fn of_description(description: &Path) -> io::Result<Vec<Stored>> {
-    let dir = description.parent().filter(|dir| *dir != "").unwrap_or(Path::new("."));
-    let files = FileNames::read(dir)?;
+pub fn of_description(
+    description: &Path,
+    dir: &Path,
+    files: &FileNames,
+) -> io::Result<Vec<Stored>> {
     let own_stem = description.file_stem().unwrap_or_default().to_string_lossy();
     let stems: Vec<&str> = files.description_stems().collect();
     let takes_the_rest = own_stem == "input" || stems.iter().all(|stem| *stem == own_stem);
@@ -43,7 +45,7 @@ pub fn of_description(description: &Path) -> io::Result<Vec<Stored>> {
             None => takes_the_rest && is_sample,
         }
     };
-    let cases = of_folder(dir, &files)?.into_iter().filter(belongs);
+    let cases = of_folder(dir, files)?.into_iter().filter(belongs);
     Ok(cases.map(|case| Stored { is_sample: true, ..case }).collect())
 }
 

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use super::declared::{CRASHING, FAILING, SLOW, WRONG};
-use super::names::FileNames;
 use super::*;
 use crate::engine::compare::{Comparison, Scaling, Spacing};
 use crate::engine::fixture::visible_entries;

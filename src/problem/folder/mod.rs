@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 pub use declared::Declared;
+use names::FileNames;
 use serde::de::DeserializeOwned;
 
 use crate::engine::Ending;
@@ -162,9 +163,19 @@ impl Folder {
         paths.map(|path| Ok((path.clone(), read_text(path)?))).collect()
     }
 
-    /// Holds only the samples that belong to a bare description file.
+    /// Holds only the samples that belong to a bare description file, and its interactor: without
+    /// that, a right solution would fail.
     pub fn beside(description: &Path) -> Result<Self> {
-        Ok(Self { cases: cases::of_description(description)?, ..Self::default() })
+        let dir = description.parent().filter(|dir| *dir != "").unwrap_or(Path::new("."));
+        let files = FileNames::read(dir)?;
+        let is_own = description.ends_with("input.spec") || files.description_stems().count() == 1;
+        let interactor = files.programs(&["interactor."]).next().filter(|_| is_own);
+        Ok(Self {
+            cases: cases::of_description(description, dir, &files)?,
+            interactor: interactor
+                .map(|name| ProgramFile { path: files.path(name), language: None }),
+            ..Self::default()
+        })
     }
 
     /// The solutions that some test should fail.

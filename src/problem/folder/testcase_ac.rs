@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 
 use super::declared::FAILING;
 use super::metadata::Metadata;
-use super::names::FileNames;
 use super::*;
 
 pub fn read(path: &Path) -> Result<Folder> {

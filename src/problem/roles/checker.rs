@@ -143,6 +143,21 @@ impl CheckerProgram {
         }
     }
 
+    /// A refusal cannot be a crash here, and the answer file may hold anything, so it is asked once.
+    fn check_as_kattis(
+        &mut self,
+        input: &Input,
+        expected: &[u8],
+        actual: &[u8],
+        start: Start,
+    ) -> Result<Ruling> {
+        match self.ask(input, actual, expected, Framing::AsPrinted, start)? {
+            (Decision::Accepts, _) => Ok(Ruling::Right),
+            (Decision::Refuses, outcome) => Ok(Ruling::Wrong(self.juror.reason(&outcome))),
+            (_, outcome) => Err(self.assistant.broken(&outcome, &input.quoted())),
+        }
+    }
+
     fn check_alone(&mut self, input: &Input, actual: &[u8], start: Start) -> Result<Ruling> {
         if self.ask_in_any_framing(input, actual, b"", start)?.0 == Decision::Accepts {
             return Ok(Ruling::Right);
@@ -167,7 +182,12 @@ impl Check for CheckerProgram {
         actual: &[u8],
         start: Start,
     ) -> Result<Ruling> {
+        let is_kattis = self.juror.convention == Convention::Kattis;
         match expected {
+            // Only stored tests can have an answer file that is no right output, and they run cold.
+            Some(expected) if is_kattis && (start == Start::Cold || expected != actual) => {
+                self.check_as_kattis(input, expected, actual, start)
+            }
             Some(expected) if expected == actual => Ok(Ruling::Right),
             Some(expected) => self.check_against(input, expected, actual, start),
             None => self.check_alone(input, actual, start),
