@@ -73,7 +73,7 @@ fn a_binary_of_a_cargo_project_is_built_without_touching_the_project() {
     let line = format!("echo 1 | banrye solve input.spec --against {program}");
     folder.refuses(&line, "cargo cannot build the package of contest/src/bin/a.rs");
     // It only happens to be there.
-    folder.write("contest/brute.rs", "fn main() { print!(\"5\"); }");
+    folder.write("contest/brute.rs", "fn main() { let contest = 5; print!(\"{}\", contest); }");
     assert_prints(&folder, "contest/brute.rs", "5");
 }
 

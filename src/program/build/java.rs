@@ -86,7 +86,7 @@ pub fn check_overflows(build: &Path, file: &str) -> Result<()> {
     Ok(())
 }
 
-/// Finds the main class of a build, unless it is `known`, and writes the classes that the shim loads.
+/// Finds the main class, unless it is `known`, and writes the classes that the shim loads.
 pub fn finish(
     build: &Path,
     file: &str,

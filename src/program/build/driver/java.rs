@@ -91,6 +91,15 @@ pub fn files(solution: &Solution, plan: &Plan) -> Result<Files> {
     let statement = tokens::spelled(package.iter().map(|token| token.text));
     files.head = SUPPLIED_PACKAGES.map(|name| format!("import java.{name}.*;")).concat();
     let mut text = recipe.text.clone();
+    // The JDK no longer has JavaFX, whose `Pair` is supplied below.
+    for import in
+        tokens.windows(7).filter(|words| words[0].text == "import" && words[1].text == "javafx")
+    {
+        let place = import[0].at..import[6].end();
+        if import[6].text == ";" && import[0].line == import[6].line {
+            text.replace_range(place.clone(), &" ".repeat(place.len()));
+        }
+    }
     text.insert_str(package.last().map_or(0, Token::end), &files.head);
     files.add(&recipe.file, text);
     files.compiled.push(recipe.file.clone());

@@ -26,14 +26,14 @@ pub fn add_crate(
     key: &mut Key,
 ) -> Result<Option<Entry>> {
     let pieces = recipe.pieces();
-    let code = pieces.iter().filter(|piece| !piece.quoted);
-    let words: Vec<_> = code.flat_map(|piece| lexer::words(piece.text)).collect();
+    let code: Vec<_> = pieces.iter().filter(|piece| !piece.quoted).map(|own| own.text).collect();
+    let code = code.join(" ");
     let mut dependencies = None;
-    if let Some(package) = Package::of(recipe, rustc, &words)? {
+    if let Some(package) = Package::of(recipe, rustc, &path_words(&code))? {
         values.set("standard", &package.edition);
         dependencies = package.add_dependencies(values, key)?;
     }
-    if words.iter().any(|word| INCLUDING.contains(word)) {
+    if lexer::words(&code).any(|word| INCLUDING.contains(&word)) {
         // It is compiled where it is, but messages call it what they call a copy.
         let source = path::absolute(&recipe.source)?;
         values.set("file", &source);
@@ -44,4 +44,11 @@ pub fn add_crate(
         values.extend("flags", ["--remap-path-prefix".into(), renaming]);
     }
     Ok(dependencies)
+}
+
+/// The words that may name a crate: those before `::`, and those after `extern crate`.
+fn path_words(code: &str) -> Vec<&str> {
+    let before = code.rsplit("::").skip(1).filter_map(|part| lexer::words(part).last());
+    let after = code.split("extern crate ").skip(1).filter_map(|part| lexer::words(part).next());
+    before.chain(after).collect()
 }

@@ -32,8 +32,8 @@ struct banrye {
     static void from_json(Integer& value) {
         using Own = std::numeric_limits<Integer>;
         using Widest = std::numeric_limits<long long>;
-        value = static_cast<Integer>(banrye_read_integer(
-            Own::min(), Own::digits > Widest::digits ? Widest::max() : static_cast<long long>(Own::max())));
+        long long greatest = Own::digits > Widest::digits ? Widest::max() : Own::max();
+        value = static_cast<Integer>(banrye_read_integer(Own::min(), greatest));
     }
 
     template <class Decimal, If<std::is_floating_point<Decimal>::value> = 0>

@@ -25,6 +25,7 @@ print(Solution().double(int(input())))",
     (
         "a.java",
         r#"package day.one;
+import javafx.util.Pair;
 public class Solution {
     static List<Integer> seen = new ArrayList<>(List.of(0));
     static int calls;

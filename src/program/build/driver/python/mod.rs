@@ -32,7 +32,7 @@ const SORTED_CONTAINERS: [&str; 4] = ["SortedDict", "SortedKeyList", "SortedList
 /// LeetCode's. Programmers, where the function is always named `solution`, keeps Python's own.
 const RECURSION_LIMIT: u32 = 550_000;
 
-/// Prints each module among its arguments, with the names that it exports and that hide no built-in.
+/// Prints each module among its arguments, with those of its names that hide no built-in.
 const LIST_NAMES: &str = "\
 import builtins, sys
 for module in sys.argv[1:]:
