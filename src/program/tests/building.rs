@@ -116,9 +116,10 @@ fn a_change_of_compiler_is_a_new_build() {
 #[test]
 fn the_standard_header_is_precompiled_once_it_is_in_regular_use() {
     let folder = TempDir::new().unwrap();
-    // A stand-in keeps the test quick.
-    save(folder.path(), "include/bits/stdc++.h", "#include <stdio.h>");
-    let config = format!("languages.cpp.flags = '-isystem {}/include'", folder.path().display());
+    // A stand-in keeps the test quick. Like the real header, it asks whether threads are on.
+    save(folder.path(), "include/bits/stdc++.h", "#ifdef _REENTRANT\n#endif\n#include <stdio.h>");
+    let flags = format!("-Werror=invalid-pch -isystem {}/include", folder.path().display());
+    let config = format!("languages.cpp.flags = '{flags}'");
     let toolchains = Toolchains::new(&config, &folder.path().join("cache")).unwrap();
     for n in 0..6 {
         let source = format!("#include <bits/stdc++.h>\nint main() {{ printf(\"{n}\"); }}");
