@@ -63,7 +63,8 @@ impl JudgeCommand {
         let rows = self.grade(&shop, cases)?;
         shop.progress.finish();
 
-        let (mut sheets, mut columns) = (Vec::new(), 0..);
+        let (mut sheets, mut columns, package) =
+            (Vec::new(), 0.., shop.task.files.package.as_ref());
         for ((file, built), declared) in files.iter().zip(&shop.solutions).zip(&declared) {
             let marks = built.as_ref().map_err(|error| format!("{error:#}")).map(|_| {
                 let column = columns.next().unwrap_or_default();
@@ -76,6 +77,7 @@ impl JudgeCommand {
             sheets.push(Sheet {
                 name: shown(&file.path),
                 is_enough,
+                lacks_tests: package.is_some_and(|package| !package.unusable_tests.is_empty()),
                 marks,
                 declared: declared.as_ref(),
             });
@@ -116,8 +118,12 @@ impl JudgeCommand {
             Conformity::Differs(_) => "NOT AS DECLARED",
             Conformity::Unknown => INCONCLUSIVE,
         };
-        let is_partial =
-            shop.task.files.package.as_ref().is_some_and(|package| !package.left_out.is_empty());
+        let is_partial = shop
+            .task
+            .files
+            .package
+            .as_ref()
+            .is_some_and(|package| package.left_out().next().is_some());
         let verdicts = sheets
             .iter()
             .map(of_one)

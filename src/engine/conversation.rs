@@ -67,6 +67,14 @@ impl Transcript {
         })
     }
 
+    pub fn last_speaker(&self) -> Option<Speaker> {
+        self.turns().filter(|(_, words)| !words.is_empty()).last().map(|(speaker, _)| speaker)
+    }
+
+    pub fn is_mid_line(&self, speaker: Speaker) -> bool {
+        self.of(speaker).last().is_some_and(|&last| last != b'\n')
+    }
+
     /// Who first said something else in the other one, if anyone did.
     pub fn first_to_differ(&self, other: &Self) -> Option<Speaker> {
         let mut heard = [0; 2];
@@ -115,6 +123,8 @@ pub enum Closing {
     Decided,
     /// The solution crashed or passed a limit while the interactor waited for more.
     BrokenOff,
+    /// The solution ended by itself while the interactor waited for more.
+    Abandoned,
     /// Each waited for the other. This is what the interactor printed once its input was closed.
     Standstill(Vec<u8>),
 }

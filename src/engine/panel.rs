@@ -12,12 +12,54 @@ use foldhash::HashMap;
 use super::compare::Comparison;
 use super::*;
 
-/// Even a brute force is quick on an input this small, so a timeout there is a hang.
 const TINY: Footprint = Footprint { values: 7, length: 7, magnitude: 20 };
 
-/// What the reference's seat has heard, by input, so that the solution's need not run it again.
+/// What the panel has seen. All workers share it.
 #[derive(Clone, Default)]
-pub struct Minutes(Arc<Mutex<HashMap<u64, Vec<Outcome>>>>);
+pub struct Minutes(Arc<Mutex<Records>>);
+
+#[derive(Default)]
+struct Records {
+    /// The runs in the reference's seat, by input, so that the solution's need not repeat them.
+    runs: HashMap<u64, Vec<Outcome>>,
+    /// By member: the largest inputs that it has answered, and the longest that any took.
+    reach: HashMap<usize, (Vec<Footprint>, Duration)>,
+    /// The smallest input that was given up, and who was too slow for it.
+    given_up: Option<(Input, String)>,
+}
+
+impl Minutes {
+    pub fn given_up(&self) -> Option<(Input, String)> {
+        locked(&self.0).given_up.clone()
+    }
+}
+
+impl Records {
+    /// Whether even a brute force should be quick here, so that a timeout is a hang.
+    fn is_easy(&self, member: usize, footprint: Footprint, limit: Duration) -> bool {
+        let near =
+            Footprint { magnitude: footprint.magnitude - footprint.magnitude / 16, ..footprint };
+        let has_done_as_much = self.reach.get(&member).is_some_and(|(largest, slowest)| {
+            *slowest < limit / 4 && largest.iter().any(|&known| near.is_within(known))
+        });
+        footprint.is_within(TINY) || has_done_as_much
+    }
+
+    fn note_answer(&mut self, member: usize, footprint: Footprint, time: Duration) {
+        let (largest, slowest) = self.reach.entry(member).or_default();
+        *slowest = time.max(*slowest);
+        if !largest.iter().any(|&known| footprint.is_within(known)) {
+            largest.retain(|known| !known.is_within(footprint));
+            largest.push(footprint);
+        }
+    }
+
+    fn note_timeout(&mut self, input: &Input, name: String) {
+        if self.given_up.as_ref().is_none_or(|(known, _)| input.footprint() < known.footprint()) {
+            self.given_up = Some((input.clone(), name));
+        }
+    }
+}
 
 pub struct Panel<'a> {
     members: Vec<Box<dyn Solver + 'a>>,
@@ -46,11 +88,17 @@ impl<'a> Panel<'a> {
         /// Minutes that nobody has asked for by now never will be.
         const MOST_KEPT: usize = 64;
         let mut outcomes = Vec::new();
-        for member in &mut self.members {
-            let is_tiny = input.footprint().is_within(TINY);
-            let time = if is_tiny { member.time_limit() } else { request.time };
+        for (index, member) in self.members.iter_mut().enumerate() {
+            // A cold run is of a stored case or confirms a failure, so it is worth the whole wait.
+            let must_answer = request.start == Start::Cold
+                || locked(&self.minutes.0).is_easy(index, input.footprint(), member.time_limit());
+            let time = if must_answer { member.time_limit() } else { request.time };
             let outcome = member.run(input, Request { time, ..request })?;
-            if outcome.ending.is_limit() && !is_tiny {
+            let mut records = locked(&self.minutes.0);
+            if outcome.ending == Ending::Success {
+                records.note_answer(index, input.footprint(), outcome.time);
+            } else if outcome.ending.is_limit() && !must_answer {
+                records.note_timeout(input, member.name());
                 return Ok(outcome);
             }
             outcomes.push(outcome);
@@ -64,7 +112,7 @@ impl<'a> Panel<'a> {
             (0..outcomes.len()).max_by_key(|&index| support(&outcomes[index])).unwrap_or(0);
         let time = outcomes.iter().map(|outcome| outcome.time).max().unwrap_or_default();
         let answer = Outcome { time, ..outcomes[self.speaker].clone() };
-        let mut minutes = locked(&self.minutes.0);
+        let minutes = &mut locked(&self.minutes.0).runs;
         if minutes.len() >= MOST_KEPT {
             minutes.clear();
         }
@@ -73,7 +121,7 @@ impl<'a> Panel<'a> {
     }
 
     fn dissent(&mut self, input: &Input, request: Request) -> Result<Outcome> {
-        let heard = locked(&self.minutes.0).remove(&input.identity());
+        let heard = locked(&self.minutes.0).runs.remove(&input.identity());
         let is_fit =
             |all: &Vec<Outcome>| request.start == Start::Warm || all.iter().all(|run| run.cold);
         let mut outcomes = match heard.filter(is_fit) {

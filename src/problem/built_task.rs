@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::Task;
 use super::build::{Builder, Role};
-use super::folder::{Convention, ProgramFile};
+use super::folder::{Convention, Package, ProgramFile};
 use super::package::GUESS_ORIGIN;
 use super::roles::{self, *};
 use super::validators::Validators;
@@ -209,8 +209,12 @@ impl BuiltTask {
         self.reference.insert(Runnable::Panel(Minutes::default())).clone()
     }
 
+    pub fn minutes(&self) -> Option<&Minutes> {
+        if let Some(Runnable::Panel(minutes)) = &self.reference { Some(minutes) } else { None }
+    }
+
     pub fn has_panel(&self) -> bool {
-        matches!(self.reference, Some(Runnable::Panel(_)))
+        self.minutes().is_some()
     }
 
     pub fn has_reference(&self) -> bool {
@@ -283,7 +287,7 @@ impl BuiltTask {
             false => self.task.doubts(),
         });
         notices.extend(self.validators.notices.clone());
-        let left_out = self.task.files.package.iter().flat_map(|package| &package.left_out);
+        let left_out = self.task.files.package.iter().flat_map(Package::left_out);
         notices.extend(left_out.map(|why| format!("Left out: {why}.")));
         let is_asked = self.task.overrides.inspecting == Inspecting::Always;
         for solution in self.solutions.iter().flatten() {

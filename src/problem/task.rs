@@ -147,7 +147,12 @@ impl Task {
             first_solution.filter(|_| is_unmarked && task.overrides.fixtures.is_none())
         {
             // Nothing could tell that another problem's fixture is no input of this one.
-            let name = solution.file_stem().unwrap_or_default().to_string_lossy();
+            let mut name = solution.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            // People use the same three file names for one problem after another.
+            if let Some(generator) = task.files.generators.first() {
+                let text = Input::read(read_start(&generator.path, MB)?, None)?;
+                name += &format!("-{}", &blake3::hash(text.text()).to_hex()[..4]);
+            }
             task.fixtures = Fixtures::for_problem(Path::new(FIXTURES), &name, solution);
         }
         Ok(task)

@@ -143,6 +143,13 @@ fn a_broken_interactor_is_never_blamed_on_the_solution() {
             "SIGILL",
         ),
         ("i.c", &INTERACTOR.replace("argc != 3", "argc != 4"), "exit code 3"),
+        ("i.py", "print(5, end='', flush=True)\ninput()\n", "has not ended its last line"),
+        ("i.py", "secret = input()\n", "does not read the secret"),
+        (
+            "I.java",
+            "class I { public static void main(String[] a) throws Exception { new java.io.PrintWriter(System.out).println(5); System.in.read(); } }",
+            "there or in the solution",
+        ),
         ("i.py", "print(5, flush=True)\ninput()\nprint(1 // 0)\n", "ZeroDivisionError"),
     ] {
         let folder = game(&[("a.py", BISECT), (name, interactor)]);
@@ -180,4 +187,12 @@ fn an_interactor_may_write_nothing_for_its_checker() {
         folder.write(name, content);
     }
     assert_eq!(folder.counterexample("WA", &format!("{GUESS} a.py {LEAST_FAILURE}")), "4\n2\n");
+}
+
+#[test]
+fn an_exception_at_the_end_of_the_input_is_a_refusal() {
+    let interactor =
+        "import sys\nprint(5, flush=True)\nkind, guess = sys.stdin.readline().split()\n";
+    let folder = game(&[("a.py", "input()\n"), ("i.py", interactor)]);
+    folder.counterexample("WA", &format!("{GUESS} a.py --interactor i.py {ANY_FAILURE}"));
 }

@@ -18,9 +18,9 @@ fn with_no_problem_named_it_is_the_current_folder() {
         .json(1, &format!("banrye stress a.py --against b.py --generator gen.py {ANY_FAILURE}"));
     assert_eq!(report["verdict"], "WA");
     folder.expect(1, report["counterexample"]["replay"].as_str().unwrap());
-    // Another problem in the same folder is not given that fixture.
-    folder.write("c.py", "raise ValueError\n");
-    assert_eq!(folder.json(0, "banrye stress c.py --generator gen.py --cases 0")["stored"], 0);
+    // The next problem, under the same names, is not given that fixture.
+    folder.write("gen.py", "print('hello')\n");
+    assert_eq!(folder.json(0, "banrye stress a.py --generator gen.py --cases 0")["stored"], 0);
     folder.refuses("banrye stress missing.py --against b.py", "no such file");
 }
 
@@ -60,9 +60,7 @@ fn a_crash_of_one_is_a_disagreement_but_a_slow_one_is_not() {
         ("crashes.py", &crashes),
         ("slow.py", &slow),
     ]);
-    for order in ["a.py slow.py", "slow.py a.py"] {
-        folder.expect(0, &format!("banrye stress {order} --cases 40 --seed 1"));
-    }
+    folder.expect(0, "banrye stress slow.py a.py --cases 40 --seed 1 --jobs 1");
     for order in ["a.py crashes.py", "crashes.py a.py"] {
         let line =
             format!("banrye stress {order} --seed 1 --fixtures $(mktemp -dp .) {LEAST_FAILURE}");
@@ -76,4 +74,18 @@ fn with_a_reference_each_of_several_is_searched() {
     folder.write("right.py", SUM);
     let report = folder.json(1, "banrye stress right.py solution.py --cases 200 --seed 1");
     assert_eq!(report["solutions"], serde_json::json!(["solution.py"]));
+}
+
+#[test]
+fn a_hang_on_an_input_like_those_it_answers_is_a_disagreement() {
+    let hangs = "x = int(input())\nwhile x == 50: pass\nprint(x)\n";
+    let folder =
+        Folder::with(&[("input.spec", "x in 1..60"), ("a.py", "print(input())"), ("b.py", hangs)]);
+    let report =
+        folder.json(1, &format!("banrye stress a.py b.py --seed 1 --time-limit 1 {ANY_FAILURE}"));
+    assert_eq!(
+        (&report["verdict"], &report["counterexample"]["input"]),
+        (&"TLE".into(), &"50\n".into())
+    );
+    folder.expect(1, report["counterexample"]["replay"].as_str().unwrap());
 }

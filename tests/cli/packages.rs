@@ -244,3 +244,14 @@ fn a_kattis_answer_file_need_not_be_a_right_output() {
     folder.expect(0, "banrye judge p count.py");
     assert_eq!(folder.json(1, "banrye judge p sum.py")["passed"], 0);
 }
+
+#[test]
+fn a_group_with_flags_of_its_own_is_left_out_and_decides_nothing() {
+    let flags = "output_validator_flags: case_sensitive\n";
+    let report = kattis(&[
+        ("p/data/sample/testdata.yaml", flags),
+        ("p/submissions/wrong_answer/set.py", SUM_OF_SET),
+    ])
+    .json(3, "banrye judge p");
+    assert_eq!((&report["cases"], &*outcomes(&report)[2]), (&2.into(), "set.py AC null"));
+}

@@ -20,6 +20,8 @@ pub struct Sheet<'a> {
     pub marks: Result<Vec<(&'a Graded, &'a Mark)>, String>,
     /// Whether enough was judged to accept it, if nothing failed.
     pub is_enough: bool,
+    /// Whether some of the problem's tests could not be used.
+    pub lacks_tests: bool,
     /// For one of the problem's own solutions.
     pub declared: Option<&'a Declared>,
 }
@@ -64,7 +66,8 @@ impl Sheet<'_> {
     pub fn conformity(&self) -> Conformity {
         let Some(declared) = self.declared else { return Conformity::Unknown };
         let differs = |how: String| Conformity::Differs(format!("declared {declared}, but {how}"));
-        let has_gaps = self.marks().iter().any(|(_, mark)| mark.result.is_err());
+        let has_gaps =
+            self.lacks_tests || self.marks().iter().any(|(_, mark)| mark.result.is_err());
         match (self.verdict(), self.first_failure()) {
             (NOT_RUN, _) => Conformity::Unknown,
             ("CE", _) => differs("it does not compile".to_owned()),

@@ -268,6 +268,12 @@ impl Summary<'_> {
                 .iter()
                 .map(|doubt| format!("{doubt}; those answers were not used")),
         );
+        if let Some((input, name)) = self.built.minutes().and_then(|minutes| minutes.given_up()) {
+            let input = indented(&excerpt(input.text(), None));
+            warnings.push(format!(
+                "some inputs took too long to compare. If {name} is no brute force, it may hang on\n{input}\nTo look for timeouts, name the slow one with --against."
+            ));
+        }
         if let Some((input, how, count)) = &self.refusals {
             let (input, how) = (indented(&excerpt(input.text(), None)), indented(how));
             warnings.push(format!(
@@ -316,6 +322,8 @@ impl Summary<'_> {
             "Add an input.spec or a generator, or give --cases 0 to run only the stored ones."
         } else if self.refusals.as_ref().is_some_and(|(.., count)| *count > tally.too_slow) {
             "The reference refuses most inputs: fix it, or state the problem's guarantee with `where`."
+        } else if tally.too_slow > 0 && self.built.has_panel() {
+            "Leave out the slow solution, or give a longer --time."
         } else if tally.too_slow > 0 {
             "Use a faster reference, or a --time longer than this search took."
         } else if self.built.task.own_generator().is_none() {

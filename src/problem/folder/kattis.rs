@@ -39,7 +39,7 @@ struct Multipliers {
 }
 
 /// The settings of a group of tests.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 struct Group {
     #[serde(alias = "input_validator_args")]
@@ -49,10 +49,14 @@ struct Group {
 }
 
 /// A text or a list, as the format's versions differ.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 struct Words(serde_json::Value);
 
 impl Words {
+    fn or(self, other: &Self) -> Self {
+        if self.0.is_null() { other.clone() } else { self }
+    }
+
     fn list(&self) -> Vec<String> {
         let parts = self.0.as_array().map_or(std::slice::from_ref(&self.0), Vec::as_slice);
         let texts = parts.iter().filter_map(|part| {
@@ -74,18 +78,15 @@ pub fn read(root: &Path) -> Result<Folder> {
     if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| is(kind)) {
         bail!("{} is a {kind} problem, which Banrye cannot run", root.display());
     }
-    let (limits, group) = (manifest.limits.unwrap_or_default(), group_settings(root)?);
+    let (limits, mut package) = (manifest.limits.unwrap_or_default(), Package::default());
+    let (cases, group) = tests(&root.join("data"), &mut package)?;
     let flags = [manifest.validator_flags.list(), group.output_validator_flags.list()].concat();
-    let mut package = Package {
-        comparison: Some(
-            comparison(&flags).with_context(|| format!("cannot read {}", root.display()))?,
-        ),
-        validator_flags: group.input_validator_flags.list(),
-        time_multiplier: (limits.time_multipliers.and_then(|all| all.ac_to_time_limit))
-            .or(limits.time_multiplier)
-            .unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
-        ..Package::default()
-    };
+    package.comparison =
+        Some(comparison(&flags).with_context(|| format!("cannot read {}", root.display()))?);
+    package.validator_flags = group.input_validator_flags.list();
+    package.time_multiplier = (limits.time_multipliers.and_then(|all| all.ac_to_time_limit))
+        .or(limits.time_multiplier)
+        .unwrap_or(if is_legacy { 5.0 } else { 2.0 });
 
     let mut validators = Vec::new();
     for path in entries_of(root, &["input_validators", "input_format_validators"])? {
@@ -98,8 +99,6 @@ pub fn read(root: &Path) -> Result<Folder> {
     let juror = (has_juror || is("interactive")).then(|| juror(root)).transpose()?;
     let (interactor, checker) = if is("interactive") { (juror, None) } else { (None, juror) };
     let submissions = submissions(root, &mut package)?;
-    let mut cases = tests_below(&root.join("data/sample"), true)?;
-    cases.extend(tests_below(&root.join("data/secret"), false)?);
     Ok(Folder {
         references: references_among(&submissions),
         submissions,
@@ -117,23 +116,48 @@ pub fn read(root: &Path) -> Result<Folder> {
     })
 }
 
-/// Those of the secret tests as a whole.
-fn group_settings(root: &Path) -> Result<Group> {
-    let names = ["secret/testdata.yaml", "secret/test_group.yaml", "testdata.yaml"];
-    let mut settings = Group::default();
-    for path in names.map(|name| root.join("data").join(name)).iter().filter(|path| path.is_file())
-    {
-        let Group { input_validator_flags, output_validator_flags } = read_yaml(path)?;
-        for (own, outer) in [
-            (&mut settings.input_validator_flags, input_validator_flags),
-            (&mut settings.output_validator_flags, output_validator_flags),
-        ] {
-            if own.0.is_null() {
-                *own = outer;
-            }
+/// A folder's tests, with the settings that hold there.
+type Tests = (PathBuf, Group, Vec<Stored>);
+
+/// Adds the groups from `folder` down. What one does not set is as in the one around it.
+fn add_groups(folder: &Path, outer: &Group, groups: &mut Vec<Tests>) -> Result<()> {
+    let names = ["testdata.yaml", "test_group.yaml"].map(|name| folder.join(name));
+    let own: Group = names
+        .iter()
+        .find(|path| path.is_file())
+        .map_or(Ok(Group::default()), |path| read_yaml(path))?;
+    let settings = Group {
+        input_validator_flags: own.input_validator_flags.or(&outer.input_validator_flags),
+        output_validator_flags: own.output_validator_flags.or(&outer.output_validator_flags),
+    };
+    let inputs =
+        visible_entries(folder)?.into_iter().filter(|path| path.extension() == Some("in".as_ref()));
+    groups.push((folder.to_owned(), settings.clone(), inputs.map(Stored::at).collect()));
+    subfolders(folder)?.iter().try_for_each(|inner| add_groups(inner, &settings, groups))
+}
+
+/// The tests, and the settings of the secret ones. A group that is judged in another way is left out.
+fn tests(data: &Path, package: &mut Package) -> Result<(Vec<Stored>, Group)> {
+    let mut groups = Vec::new();
+    add_groups(data, &Group::default(), &mut groups)?;
+    let (sample, secret) = (data.join("sample"), data.join("secret"));
+    let whole = groups.iter().find(|group| group.0 == secret).unwrap_or(&groups[0]).1.clone();
+    groups.retain(|(path, _, tests)| {
+        !tests.is_empty() && (path.starts_with(&sample) || path.starts_with(&secret))
+    });
+    let usual = groups.last().map_or(&whole, |group| &group.1).output_validator_flags.clone();
+    let mut cases = Vec::new();
+    for (path, settings, tests) in groups {
+        if settings.output_validator_flags.list() == usual.list() {
+            let is_sample = path.starts_with(&sample);
+            cases.extend(tests.into_iter().map(|test| Stored { is_sample, ..test }));
+        } else {
+            package
+                .unusable_tests
+                .push(format!("{} has flags of its own for the output validator", path.display()));
         }
     }
-    Ok(settings)
+    Ok((cases, Group { output_validator_flags: usual, ..whole }))
 }
 
 /// What the default output validator does with these flags.
@@ -198,7 +222,7 @@ fn submissions(root: &Path, package: &mut Package) -> Result<Vec<Submission>> {
         for path in entries_of(&root.join("submissions"), &[kind])? {
             match program_at(&path) {
                 Ok(file) => submissions.push(Submission { file, declared: declared.clone() }),
-                Err(why) => package.left_out.push(why),
+                Err(why) => package.unusable_solutions.push(why),
             }
         }
     }
@@ -256,20 +280,6 @@ fn program_at(path: &Path) -> Result<ProgramFile, String> {
         _ => None,
     };
     Ok(ProgramFile { path: main, language })
-}
-
-fn tests_below(group: &Path, is_sample: bool) -> Result<Vec<Stored>> {
-    let mut tests = Vec::new();
-    if group.is_dir() {
-        let inputs = visible_entries(group)?
-            .into_iter()
-            .filter(|path| path.extension() == Some("in".as_ref()));
-        tests.extend(inputs.map(|input| Stored { is_sample, ..Stored::at(input) }));
-        for inner in subfolders(group)? {
-            tests.extend(tests_below(&inner, is_sample)?);
-        }
-    }
-    Ok(tests)
 }
 
 /// Links are left out, since one may lead in a circle.

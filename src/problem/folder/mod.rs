@@ -71,9 +71,16 @@ pub struct Package {
     pub header: Option<(&'static str, String)>,
     /// Programs that are built from this text, which includes them.
     pub wrapped: Vec<(PathBuf, String)>,
-    /// A sentence for each solution or test that cannot be used, and for each such validator.
-    pub left_out: Vec<String>,
+    /// A sentence for each solution, test and validator that cannot be used.
+    pub unusable_solutions: Vec<String>,
+    pub unusable_tests: Vec<String>,
     pub unusable_validators: Vec<String>,
+}
+
+impl Package {
+    pub fn left_out(&self) -> impl Iterator<Item = &String> {
+        self.unusable_solutions.iter().chain(&self.unusable_tests)
+    }
 }
 
 /// A program in a problem folder.

@@ -62,7 +62,9 @@ fn of_manifest(root: &Path, problem: Node) -> Result<Folder> {
             let name = format!("test {}", index + 1);
             folder.scripted.push(Scripted { name, generator, args, answer });
         } else {
-            package.left_out.push(format!("{} is missing; a full package has it", input.display()));
+            package
+                .unusable_tests
+                .push(format!("{} is missing; a full package has it", input.display()));
         }
     }
     Ok(Folder { package: Some(package), ..folder })

@@ -85,7 +85,7 @@ impl Solver for SolverProgram {
         if let Channel::Interactor(interactor) = &self.channel {
             return match interactor.rule(input, &mut outcome) {
                 // Only a new process shows that it is broken.
-                Err(_) if !outcome.cold => {
+                Err(_) if start == Start::Warm => {
                     self.run(input, Request { start: Start::Cold, ..request })
                 }
                 ruled => ruled.map(|()| outcome),

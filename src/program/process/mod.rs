@@ -26,7 +26,7 @@ use rustix::process::{Pid, getrlimit};
 use tempfile::TempDir;
 
 use super::{Ending, Job, Limits, Outcome, ensure_not_cancelled};
-pub use relay::{HangUp, Happening, Line, Relay};
+pub use relay::{HangUp, Happening, Idleness, Line, Relay};
 pub(super) use streams::RUNTIME_ERROR;
 use streams::Streams;
 pub use watch::Watch;

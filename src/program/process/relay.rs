@@ -45,11 +45,19 @@ pub enum HangUp {
     WhenIdle,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Idleness {
+    Reading,
+    /// Or reading, where the system does not say.
+    Asleep,
+}
+
 struct Side {
     watch: Watch,
     /// How much of the other's words it has been given.
     told: usize,
     hang_up: Option<HangUp>,
+    idleness: Option<Idleness>,
     /// The looks that it has left to end by itself.
     grace: Option<u32>,
 }
@@ -71,7 +79,13 @@ impl Relay {
         Self {
             transcript: Transcript::default(),
             patience: watches[Speaker::Solution as usize].sleep_cap(),
-            sides: watches.map(|watch| Side { watch, told: 0, hang_up: None, grace: None }),
+            sides: watches.map(|watch| Side {
+                watch,
+                told: 0,
+                hang_up: None,
+                idleness: None,
+                grace: None,
+            }),
             sleepy_looks: 0,
             reading_looks: 0,
             was_long: false,
@@ -88,9 +102,9 @@ impl Relay {
         self.sides[speaker as usize].grace = Some(looks);
     }
 
-    /// Whether a program still waited for more when it was given the end of its input.
-    pub fn was_left_waiting(&self, speaker: Speaker) -> bool {
-        self.sides[speaker as usize].hang_up == Some(HangUp::AtOnce)
+    /// What a program was doing when it was found idle, and given the end of its input.
+    pub fn idleness(&self, speaker: Speaker) -> Option<Idleness> {
+        self.sides[speaker as usize].idleness
     }
 
     /// Whether the programs have run long enough to be looked at.
@@ -180,11 +194,13 @@ impl Relay {
             line.core.iter_mut().for_each(|core| core.release_server());
             let (usage, is_told) = (line.chamber.usage(), self.untold(speaker).is_empty());
             all_sleep &= !usage.awake;
-            all_read &= !usage.awake && line.chamber.waits_for_input();
+            let is_reading = !usage.awake && line.chamber.waits_for_input();
+            all_read &= is_reading;
 
             let side = &mut self.sides[speaker as usize];
             if side.hang_up == Some(HangUp::WhenIdle) && !usage.awake && is_told {
                 side.hang_up = Some(HangUp::AtOnce);
+                side.idleness = Some(if is_reading { Idleness::Reading } else { Idleness::Asleep });
             }
             // Waiting for the other one is not sleep.
             let usage = Usage { awake: usage.awake || has_company, ..usage };

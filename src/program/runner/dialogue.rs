@@ -8,7 +8,9 @@ use anyhow::{Context, Result};
 
 use super::Runner;
 use crate::engine::{Closing, Conversation, Speaker, Start};
-use crate::program::process::{Chamber, Event, HangUp, Happening, Launch, Line, Relay, Watch};
+use crate::program::process::{
+    Chamber, Event, HangUp, Happening, Idleness, Launch, Line, Relay, Watch,
+};
 use crate::program::warm::{Server, WarmRun};
 use crate::program::{Ending, Job, Outcome};
 
@@ -91,18 +93,17 @@ impl Dialogue<'_> {
             };
             let Some(process) = processes[speaker as usize].take() else { continue };
             let outcome = self.finish(speaker, process, event, relay.was_long())?;
-            let ending = outcome.as_ref().map(|outcome| outcome.ending);
-            self.let_the_other_end(&mut relay, speaker, ending, stood_still_at.is_some());
+            self.let_the_other_end(&mut relay, speaker, outcome.as_ref(), stood_still_at.is_some());
             outcomes[speaker as usize] = outcome;
         }
         let [Some(solution), Some(interactor)] = outcomes else { return Ok(None) };
-        let is_cut_short = solution.ending != Ending::Success;
-        let closing = match stood_still_at {
-            Some(at) => Closing::Standstill(relay.transcript.take_back(Speaker::Interactor, at)),
-            None if is_cut_short && relay.was_left_waiting(Speaker::Interactor) => {
-                Closing::BrokenOff
+        let closing = match (stood_still_at, relay.idleness(Speaker::Interactor)) {
+            (Some(at), _) => {
+                Closing::Standstill(relay.transcript.take_back(Speaker::Interactor, at))
             }
-            None => Closing::Decided,
+            (None, Some(_)) if solution.ending != Ending::Success => Closing::BrokenOff,
+            (None, Some(Idleness::Reading)) => Closing::Abandoned,
+            (None, _) => Closing::Decided,
         };
         let stdout = match self.jobs[Speaker::Interactor as usize].answer_file {
             Some(_) => interactor.stdout.clone(),
@@ -118,19 +119,21 @@ impl Dialogue<'_> {
         &self,
         relay: &mut Relay,
         ended: Speaker,
-        ending: Option<Ending>,
+        outcome: Option<&Outcome>,
         stood_still: bool,
     ) {
         /// An interactor that did wait for input ends as soon as there is none.
         const LOOKS_AFTER_STANDSTILL: u32 = 500;
-        let other = ended.other();
+        let (other, ending) = (ended.other(), outcome.map(|outcome| outcome.ending));
+        let is_cold = outcome.is_some_and(|outcome| outcome.cold);
         match ended {
             Speaker::Solution if stood_still => {
                 relay.hang_up(other, HangUp::AtOnce);
                 relay.cut_off(other, LOOKS_AFTER_STANDSTILL);
             }
-            // It may have crashed on being refused, and then the refusal is the verdict.
-            Speaker::Solution if ending != Some(Ending::Success) => {
+            // It may have crashed on being refused, and then the refusal is the verdict. To learn
+            // whether it has only stopped too early costs a look, which a warm run has no time for.
+            Speaker::Solution if ending != Some(Ending::Success) || is_cold => {
                 relay.hang_up(other, HangUp::WhenIdle)
             }
             Speaker::Interactor if ending != Some(self.accepts) => {
