@@ -1,13 +1,14 @@
 //! A description that is derived from a problem's testlib validator.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Task;
 use super::folder::{ProgramFile, testlib_dir};
 use super::roles::{GENEROUS, name, objection_in};
+use crate::engine::display::shown;
 use crate::engine::{Ending, Input, Outcome};
 use crate::input::case::with_one_final_newline;
 use crate::input::description::Description;
@@ -36,31 +37,23 @@ pub fn build_traced(toolchains: &Toolchains, file: &ProgramFile, cold: bool) -> 
 
 /// The text of a description, with a `# TODO` comment for each doubt. Each sample comes with its file.
 pub fn describe(program: &Program, samples: &[(PathBuf, Vec<u8>)]) -> Result<String> {
-    let mut traced = TracedProgram {
-        program,
-        runner: program.runner(),
-        began: program::own_cpu_time(),
-        worked: Duration::ZERO,
-    };
-    let mut texts = Vec::new();
-    for (path, bytes) in samples.iter().filter(|(_, bytes)| bytes.len() <= MOST_SAMPLE_BYTES) {
-        let saved = Input::read(bytes.clone(), None)?.text().to_vec();
-        let Some(Objection { message, .. }) = traced.objection(&saved)? else {
-            texts.push(saved);
-            continue;
-        };
-        let trimmed = with_one_final_newline(&saved);
-        if traced.objection(&trimmed)?.is_some() {
-            bail!("{}: the validator refuses it: {message}", crate::engine::display::shown(path));
-        }
-        texts.push(trimmed);
-    }
-    let texts: Vec<&[u8]> = texts.iter().map(Vec::as_slice).collect();
+    let samples: Vec<_> =
+        samples.iter().filter(|(_, bytes)| bytes.len() <= MOST_SAMPLE_BYTES).collect();
     let derive = || {
-        let sketch = validator::describe(&mut traced, &texts)?;
+        let mut traced = TracedProgram {
+            program,
+            runner: program.runner(),
+            began: program::own_cpu_time(),
+            worked: Duration::ZERO,
+        };
+        let admitted = samples.iter().map(|(path, bytes)| traced.admit(path, bytes));
+        let texts: Vec<_> = admitted.collect::<Result<_>>()?;
+        let sketch =
+            validator::describe(&mut traced, &Vec::from_iter(texts.iter().map(Input::text)))?;
         ensure!(!program::cancelled(), "interrupted");
         Ok(sketch.to_string())
     };
+    let texts: Vec<&[u8]> = samples.iter().map(|(_, bytes)| &bytes[..]).collect();
     program
         .remembered(&texts, derive)
         .with_context(|| format!("cannot describe the input from {}", name(program)))
@@ -94,6 +87,20 @@ struct TracedProgram<'a> {
 }
 
 impl TracedProgram<'_> {
+    fn admit(&mut self, path: &Path, bytes: &[u8]) -> Result<Input> {
+        let saved = Input::read(bytes.to_vec(), None)?;
+        let Some(Objection { message, .. }) = self.objection(saved.text())? else {
+            return Ok(saved);
+        };
+        let trimmed = Input::plain(with_one_final_newline(saved.text()));
+        ensure!(
+            self.objection(trimmed.text())?.is_none(),
+            "{}: the validator refuses it: {message}",
+            shown(path)
+        );
+        Ok(trimmed)
+    }
+
     fn run(&mut self, input: &[u8], time: Duration) -> Result<Outcome> {
         let outcome = self.runner.run(&Job::new(input, Limits { time, ..GENEROUS }))?;
         self.worked += outcome.time;

@@ -99,6 +99,55 @@ repeat Q:
 }
 
 #[test]
+fn rows_places_and_a_closing_line_are_found_with_no_sample() {
+    let validator = r#"
+        int n = inf.readInt(3, 40, "n");
+        inf.readSpace();
+        int s = inf.readInt(1, n / 3, "s");
+        inf.readEoln();
+        vector<int> a = inf.readInts(n, 0, 99, "a");
+        inf.readEoln();
+        ensuref(a[s - 1] == 0, "the start is not free");
+        for (int row = 0; row < n; row++) {
+            vector<int> p = inf.readInts(3, 1, 9, "p");
+            inf.readEoln();
+            ensuref(is_sorted(p.begin(), p.end()), "a row falls");
+        }
+        for (int rounds = 1, x; (x = inf.readInt(-1, a.back(), "x"), inf.readEoln(), x != -1);)
+            ensuref(rounds++ <= 500, "too many");"#;
+    let expected = "\
+n in 3..40, s in 1..n/3
+a[n] in 0..99
+where a[s] = 0
+repeat n:
+  p[3] in 1..9
+  where sorted(p)
+repeat 1..500 until \"-1\": x in -1..a[len(a)]
+";
+    assert_eq!(described(validator, &[]), expected);
+}
+
+#[test]
+fn an_alphabet_is_the_validators_and_not_the_samples() {
+    let validator = r#"
+        string s = inf.readToken("[^ ]{1,30}", "s");
+        inf.readEoln();
+        for (char c : s) ensuref(c == '$' || ('k' <= c && c <= 'q'), "a strange character");"#;
+    assert_eq!(described(validator, &["kl\n"]), "s[1..30] in [$k-q]\n");
+}
+
+#[test]
+fn a_guess_falls_to_one_valid_input_that_breaks_it() {
+    // Nearly every list that is not sorted is refused, but not all.
+    let validator = r#"
+        vector<int> a = inf.readInts(12, 1, 1000000, "a");
+        inf.readEoln();
+        ensuref(is_sorted(a.begin() + 1, a.end()), "the tail falls");"#;
+    let description = described(validator, &[]);
+    assert!(!description.contains("sorted(a)"), "{description}");
+}
+
+#[test]
 fn what_is_not_found_is_a_todo_and_no_guess_takes_its_place() {
     let validator = r#"
         for (int n; (n = inf.readInt(0, 900, "n"), inf.readEoln(), n != 0);)

@@ -25,11 +25,12 @@ pub fn with<'g>(sketch: &Sketch, guesses: impl IntoIterator<Item = &'g Guess>) -
 
 /// `None` unless `bound` is tighter than a constant end of the range.
 fn narrowed(domain: &str, is_upper: bool, bound: i128) -> Option<String> {
-    let (low, high) = domain.split_once("..")?;
-    let value = |end: &str| end.parse::<f64>().ok();
+    let (range, digits) = domain.split_at(domain.find(" digits").unwrap_or(domain.len()));
+    let (low, high) = range.split_once("..")?;
+    let (value, new) = (|end: &str| end.parse::<f64>().ok(), numeral(bound));
     match is_upper {
-        true => ((bound as f64) < value(high)?).then(|| format!("{low}..{}", numeral(bound))),
-        false => ((bound as f64) > value(low)?).then(|| format!("{}..{high}", numeral(bound))),
+        true => ((bound as f64) < value(high)?).then(|| format!("{low}..{new}{digits}")),
+        false => ((bound as f64) > value(low)?).then(|| format!("{new}..{high}{digits}")),
     }
 }
 
@@ -53,6 +54,7 @@ fn block(parts: &[Part], path: &[usize], guesses: &[&Guess]) -> Vec<Part> {
                     .map(|(index, row)| with_clauses(row, (&path, index), guesses))
                     .collect(),
             ),
+            Part::Line(row) => by_row(row, &path, guesses),
             other => other.clone(),
         });
         all.extend(guesses.iter().filter_map(|guess| match guess {
@@ -63,6 +65,20 @@ fn block(parts: &[Part], path: &[usize], guesses: &[&Guess]) -> Vec<Part> {
         }));
     }
     all
+}
+
+/// A grid with conditions on each of its rows becomes a repeat.
+fn by_row(line: &Row, path: &[usize], guesses: &[&Guess]) -> Part {
+    let conditions = guesses.iter().filter_map(|guess| match guess {
+        Guess::InEachRow(grid, condition) if grid == path => Some(Part::Where(condition.clone())),
+        _ => None,
+    });
+    let (mut line, conditions) = (line.clone(), Vec::from_iter(conditions));
+    if conditions.is_empty() {
+        return Part::Line(line);
+    }
+    let rows = line.slots[0].lengths.remove(0);
+    Part::Repeat(rows, [vec![Part::Line(line)], conditions].concat())
 }
 
 fn counted(header: &str, guesses: &[&Guess]) -> String {

@@ -7,6 +7,8 @@ use crate::input::infer::sketch::numeral;
 #[derive(Clone, Default)]
 pub struct Known {
     pub terms: Vec<Term>,
+    /// Single elements of lists. They are too many to combine.
+    elements: Vec<Term>,
 }
 
 #[derive(Clone)]
@@ -33,7 +35,7 @@ const MOST_OCCASIONS: usize = 600;
 type Combine = fn(i128, i128) -> Option<i128>;
 
 /// `a` and `b` stand for two terms. Simpler forms come first.
-const FORMS: [(&str, Combine); 17] = [
+const FORMS: [(&str, Combine); 23] = [
     ("a", |a, _| Some(a)),
     ("a*b", i128::checked_mul),
     ("a+b", i128::checked_add),
@@ -51,6 +53,12 @@ const FORMS: [(&str, Combine); 17] = [
     ("a/b", i128::checked_div_euclid),
     ("a*b/2", |a, b| Some(a.checked_mul(b)? / 2)),
     ("a*a*a", |a, _| a.checked_pow(3)),
+    ("a/3", |a, _| Some(a.div_euclid(3))),
+    ("a/4", |a, _| Some(a.div_euclid(4))),
+    ("(a-1)/2", |a, _| Some((a - 1).div_euclid(2))),
+    ("min(a-b, b)", |a, b| Some((a - b).min(b))),
+    ("2*a-b", |a, b| Some(2 * a - b)),
+    ("10^a", |a, _| 10i128.checked_pow(a.try_into().ok()?)),
 ];
 
 impl Known {
@@ -61,12 +69,37 @@ impl Known {
             values: occasions.iter().map(|&occasion| term.values[occasion]).collect(),
             probed: term.probed.clone(),
         };
-        Self { terms: self.terms.iter().map(at).collect() }
+        Self {
+            terms: self.terms.iter().map(at).collect(),
+            elements: self.elements.iter().map(at).collect(),
+        }
     }
 
     pub fn add(&mut self, text: String, values: Vec<i128>, site: Option<&Site>, traces: &Traces) {
         let probed = traces.probes.iter().map(|probe| probe.get(site?)?.integer());
         self.terms.push(Term { text, values, probed: probed.collect() });
+    }
+
+    /// What a later bound may take from a list, given its values on each occasion.
+    pub fn add_list(&mut self, name: &str, lists: &[Vec<i128>], traces: &Traces) {
+        self.add(
+            format!("sum({name})"),
+            lists.iter().map(|list| list.iter().sum()).collect(),
+            None,
+            traces,
+        );
+        type Pick = fn(&[i128]) -> Option<&i128>;
+        let picks: [(String, Pick); 4] = [
+            (format!("{name}[1]"), <[_]>::first),
+            (format!("{name}[len({name})]"), <[_]>::last),
+            (format!("min({name})"), |list| list.iter().min()),
+            (format!("max({name})"), |list| list.iter().max()),
+        ];
+        for (text, pick) in picks {
+            let values = lists.iter().map(|list| pick(list).copied()).collect::<Option<_>>();
+            let probed = vec![None; traces.probes.len()];
+            self.elements.extend(values.map(|values| Term { text, values, probed }));
+        }
     }
 
     /// An expression that gives `wanted` on every occasion, and `probed` in every probe that shows it.
@@ -88,10 +121,15 @@ impl Known {
             pairs().filter(move |(a, b)| form.contains('b') || a.0 == b.0).map(move |(a, b)| Base {
                 text: spelled(form, a.0, b.0),
                 values: a.1.iter().zip(&b.1).map(|(a, b)| combine((*a)?, (*b)?)).collect(),
-                is_sum: form.len() == 3 && form.contains(['+', '-']) || form.contains('/'),
+                is_sum: !form.contains('(') && form.contains(['+', '-']) || form.contains('/'),
             })
         });
-        let bases: Vec<Base> = bases.collect();
+        let elements = self.elements.iter().map(|term| Base {
+            text: term.text.clone(),
+            values: column(&term.values, &term.probed),
+            is_sum: false,
+        });
+        let bases: Vec<Base> = bases.chain(elements).collect();
         let capped = [None, Some(("min", most)), Some(("max", least))];
         let linear =
             capped.into_iter().find_map(|cap| bases.iter().find_map(|base| base.linear(&all, cap)));

@@ -11,8 +11,8 @@ pub const ANY_INTEGER: &str = "-1e18..1e18";
 pub enum Gap {
     /// A number with no bounds, and the range of the samples.
     Bounds(String, (i128, i128)),
-    /// A string that may be of any length.
-    Length(String),
+    /// A string or a row that may be of any length, and its least.
+    Length(String, String),
     /// A repeat by what it runs until, and the most rounds that it is given for now.
     Rounds(String, i128),
     Other(String),
@@ -21,32 +21,41 @@ pub enum Gap {
 impl Gap {
     pub fn is_about(&self, name: &str) -> bool {
         match self {
-            Self::Bounds(own, _) | Self::Length(own) => own == name,
+            Self::Bounds(own, _) | Self::Length(own, _) => own == name,
             Self::Rounds(..) => false,
             Self::Other(sentence) => sentence.contains(&format!("`{name}`")),
         }
     }
 
-    /// The guess that gives an open length this range, unless an adopted one has settled it.
-    pub fn stretched(&self, adopted: &[Guess], length: String) -> Option<Guess> {
+    /// Whether it is a length that no adopted guess has settled.
+    pub fn is_open(&self, adopted: &[Guess]) -> bool {
         let settles = |guess: &Guess| match (self, guess) {
-            (Self::Length(own), Guess::Length { name, .. }) => own == name,
+            (Self::Length(own, _), Guess::Length { name, .. }) => own == name,
             (Self::Rounds(own, _), Guess::Rounds { until, .. }) => own == until,
             _ => false,
         };
+        matches!(self, Self::Length(..) | Self::Rounds(..)) && !adopted.iter().any(settles)
+    }
+
+    /// The guess that gives a length this range. With no `least` it keeps its own.
+    pub fn stretched(&self, least: Option<i128>, most: &str) -> Option<Guess> {
+        let range = |own: &str| format!("{}..{most}", least.map_or(own.to_owned(), numeral));
         match self {
-            _ if adopted.iter().any(settles) => None,
-            Self::Length(name) => Some(Guess::Length { name: name.clone(), length }),
-            Self::Rounds(until, _) => Some(Guess::Rounds { until: until.clone(), count: length }),
+            Self::Length(name, own) => {
+                Some(Guess::Length { name: name.clone(), length: range(own) })
+            }
+            Self::Rounds(until, _) => {
+                Some(Guess::Rounds { until: until.clone(), count: range("1") })
+            }
             Self::Bounds(..) | Self::Other(_) => None,
         }
     }
 
     /// Adds a doubt, unless an adopted guess has settled it.
     pub fn close(&self, sketch: &mut Sketch, adopted: &[Guess]) {
-        let is_open = self.stretched(adopted, String::new()).is_some();
+        let is_open = self.is_open(adopted);
         let doubt = match self {
-            Self::Length(name) if is_open => {
+            Self::Length(name, _) if is_open => {
                 format!("The reads give `{name}` no greatest length; this one is a guess.")
             }
             Self::Rounds(until, most) if is_open => {

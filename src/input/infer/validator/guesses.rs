@@ -1,8 +1,10 @@
 //! What a validator may be checking by hand, at each place of its outline.
 
-use super::conditions::{Conditions, LENGTHS, ON_A_TAG, ON_TWO_NUMBERS, Seen, filled};
+use super::conditions::{LENGTHS, ON_A_TAG, ON_MEMBERS, ON_TWO_NUMBERS, Standing, filled};
 use super::gaps::ANY_INTEGER;
-use crate::input::infer::sketch::{Part, Row, Sketch, numeral};
+use super::offers::Offers;
+use super::seen::Seen;
+use crate::input::infer::sketch::{Part, Row, Sketch, Slot, numeral};
 
 /// A part of a sketch, by its position in each block on the way to it.
 pub type Path = Vec<usize>;
@@ -11,7 +13,9 @@ pub type Path = Vec<usize>;
 pub enum Guess {
     /// A condition after a part.
     Where(Path, String),
-    /// The length of a string.
+    /// A condition on each row of a grid.
+    InEachRow(Path, String),
+    /// The length of a string or a row.
     Length {
         name: String,
         length: String,
@@ -34,14 +38,25 @@ pub enum Guess {
     },
 }
 
+impl Guess {
+    /// Some text with the names that it speaks of.
+    pub fn subject(&self) -> &str {
+        match self {
+            Self::Where(_, text) | Self::InEachRow(_, text) => text,
+            Self::Length { name, .. } | Self::Bound { name, .. } => name,
+            Self::Rounds { .. } | Self::Clauses { .. } => "",
+        }
+    }
+}
+
 struct Guesser<'a> {
     /// The numbers in the validator's source, from the greatest.
     constants: &'a [i128],
-    guesses: Vec<(Guess, bool)>,
+    guesses: Vec<(Guess, Standing)>,
 }
 
-/// Each with whether it is a usual one. Of two that differ only in a bound, the weaker comes first.
-pub fn all(sketch: &Sketch, constants: &[i128]) -> Vec<(Guess, bool)> {
+/// Of two that differ only in a bound, the weaker comes first.
+pub fn all(sketch: &Sketch, constants: &[i128]) -> Vec<(Guess, Standing)> {
     let mut guesser = Guesser { constants, guesses: Vec::new() };
     guesser.block(&sketch.parts, &[], Vec::new());
     guesser.guesses
@@ -76,60 +91,104 @@ impl Guesser<'_> {
                 }
                 Part::Choice(rows) => {
                     self.on_alternatives(rows, &path, &seen);
-                    for tag in rows
-                        .iter()
-                        .flat_map(|row| &row.slots)
-                        .filter(|slot| slot.domain.starts_with('{'))
-                    {
-                        let conditions =
-                            ON_A_TAG.map(|template| filled(template, &[&tag.name, &tag.domain]));
-                        self.guesses.extend(
-                            conditions.map(|text| (Guess::Where(outer.to_vec(), text), false)),
-                        );
+                    self.on_tags(rows, outer);
+                    for own in rows.iter().flat_map(singles) {
+                        if seen.iter().all(|other| other.slot.name != own.slot.name) {
+                            seen.push(own);
+                        }
                     }
                 }
-                Part::Repeat(_, body) => {
+                Part::Repeat(header, body) => {
+                    self.on_rounds(header);
                     let inner = self.block(body, &path, seen.clone()).into_iter();
                     seen.extend(inner.map(|own| Seen { repeats: own.repeats + 1, ..own }));
                 }
                 Part::Where(_) | Part::Let(_) => {}
             }
-            let mut conditions = Conditions { constants: self.constants, all: Vec::new() };
+            let mut offers = Offers { constants: self.constants, all: Vec::new() };
             (first_new..seen.len())
-                .for_each(|index| conditions.on(&seen[index], &seen[..index], first_new));
-            let placed = |(text, is_usual)| (Guess::Where(path.clone(), text), is_usual);
-            self.guesses.extend(conditions.all.into_iter().map(placed));
+                .for_each(|index| offers.on(&seen[index], &seen[..index], first_new));
+            let placed = |(text, standing)| (Guess::Where(path.clone(), text), standing);
+            self.guesses.extend(offers.all.into_iter().map(placed));
+            if let Part::Line(row) = part {
+                self.on_each_row(row, &path, &seen[..first_new]);
+            }
         }
         seen.split_off(first_own)
     }
 
-    /// A string's length, and bounds that were checked by hand.
+    /// The source's constants and the small numbers, from the greatest.
+    fn bounds(&self) -> Vec<i128> {
+        self.constants.iter().copied().chain((1..=10).rev()).collect()
+    }
+
+    /// Those below the upper end of a `range`, each as its new end.
+    fn shortenings(&self, range: &str) -> Vec<String> {
+        let Some((least, most)) = range.split_once("..") else { return Vec::new() };
+        let is_less = |&bound: &i128| most.parse().is_ok_and(|most: f64| (bound as f64) < most);
+        let bounds = self.bounds().into_iter().filter(is_less);
+        bounds.map(|bound| format!("{least}..{}", numeral(bound))).collect()
+    }
+
+    fn on_rounds(&mut self, header: &str) {
+        let Some((range, until)) = header.split_once(" until ") else { return };
+        let until = until.rsplit_once(" as ").map_or(until, |(until, _)| until);
+        for count in self.shortenings(range) {
+            self.guesses.push((Guess::Rounds { until: until.to_owned(), count }, Standing::Rare));
+        }
+    }
+
+    /// An open length, and bounds that were checked by hand.
     fn on_declaration(&mut self, own: &Seen, earlier: &[Seen]) {
-        let name = || own.slot.name.clone();
-        if own.is_string() && own.slot.lengths.last().is_some_and(|length| length.contains("..")) {
+        const LONGEST_FIXED: i128 = 100;
+        let (name, domain) = (&own.slot.name, &own.slot.domain);
+        let range = own.slot.lengths.last().filter(|length| length.contains(".."));
+        if let Some(range) = range {
             let sizes = earlier.iter().rev().filter(|size| size.is_number());
-            let lengths =
-                sizes.flat_map(|size| LENGTHS.map(|form| filled(form, &[&size.slot.name])));
-            let fixed =
-                self.constants.iter().copied().chain(1..=10).filter(|&length| length <= 100);
-            let lengths = lengths
-                .map(|length| (length, true))
-                .chain(fixed.map(|length| (numeral(length), false)));
+            let formulas =
+                sizes.flat_map(|size| LENGTHS.iter().map(|form| filled(form, &[&size.slot.name])));
+            let fixed = self.bounds().into_iter().filter(|&length| length <= LONGEST_FIXED);
+            let others = self.shortenings(range).into_iter().chain(fixed.map(numeral));
+            let lengths = formulas
+                .map(|it| (it, Standing::Usual))
+                .chain(others.map(|it| (it, Standing::Rare)));
+            self.guesses.extend(lengths.map(|(length, standing)| {
+                (Guess::Length { name: name.clone(), length }, standing)
+            }));
+        }
+        if !own.is_text() && !domain.contains("decimals") && domain.contains("..") {
+            // One check may refuse at both ends of an open number, or in each part of a time.
+            let is_unbounded = domain == ANY_INTEGER || domain.contains("digits");
+            let standing = if is_unbounded { Standing::Usual } else { Standing::Rare };
+            let negated = self.constants.iter().map(|constant| -constant);
+            let below = negated.chain(-1..=0).chain(self.bounds().into_iter().rev());
+            // One less, for a check such as `h < 24`.
+            let above = self.bounds().into_iter().flat_map(|bound| [bound, bound - 1]);
+            let bounds = below.map(|it| (false, it)).chain(above.map(|it| (true, it)));
+            self.guesses.extend(bounds.map(|(is_upper, bound)| {
+                (Guess::Bound { name: name.clone(), is_upper, bound }, standing)
+            }));
+        }
+    }
+
+    fn on_each_row(&mut self, line: &Row, path: &[usize], earlier: &[Seen]) {
+        let [grid] = &line.slots[..] else { return };
+        let [_, length] = &grid.lengths[..] else { return };
+        let row = Slot { lengths: vec![length.clone()], ..grid.clone() };
+        let mut offers = Offers { constants: self.constants, all: Vec::new() };
+        offers.on_a_row(&Seen { slot: &row, repeats: 0 }, earlier);
+        let placed = |(text, _)| (Guess::InEachRow(path.to_vec(), text), Standing::Rare);
+        self.guesses.extend(offers.all.into_iter().map(placed));
+    }
+
+    /// How often each kind of line comes up in the `repeat`.
+    fn on_tags(&mut self, rows: &[Row], repeat: &[usize]) {
+        let slots = rows.iter().flat_map(|row| &row.slots);
+        for tag in slots.filter(|slot| slot.domain.starts_with('{')) {
+            let conditions = ON_A_TAG.iter().map(|it| filled(it, &[&tag.name, &tag.domain]));
             self.guesses.extend(
-                lengths
-                    .map(|(length, is_usual)| (Guess::Length { name: name(), length }, is_usual)),
+                conditions.map(|text| (Guess::Where(repeat.to_vec(), text), Standing::Rare)),
             );
-        } else if !own.is_text()
-            && !own.slot.domain.contains("decimals")
-            && own.slot.domain.contains("..")
-        {
-            // With neither end known, one check may refuse at both.
-            let is_open = own.slot.domain == ANY_INTEGER;
-            let bound =
-                |is_upper| move |bound| (Guess::Bound { name: name(), is_upper, bound }, is_open);
-            let below = self.constants.iter().map(|constant| -constant).chain(-1..=3);
-            let above = self.constants.iter().copied().chain((1..=10).rev()).filter(|_| is_open);
-            self.guesses.extend(below.map(bound(false)).chain(above.map(bound(true))));
         }
     }
 
@@ -140,7 +199,8 @@ impl Guesser<'_> {
                 .iter()
                 .map(|&(row, guard, update)| (row, filled(guard, names), filled(update, names)));
             let (choice, state) = (path.to_vec(), state.map(str::to_owned));
-            self.guesses.push((Guess::Clauses { choice, state, clauses: clauses.collect() }, true));
+            let guess = Guess::Clauses { choice, state, clauses: clauses.collect() };
+            self.guesses.push((guess, Standing::Usual));
         };
         let values = |row| {
             singles(row)
@@ -150,13 +210,18 @@ impl Guesser<'_> {
         };
         for (index, row) in rows.iter().enumerate() {
             let own = values(row);
-            for (at, value) in own.iter().enumerate().filter(|(_, value)| value.is_number()) {
-                for other in earlier.iter().chain(&own[..at]).filter(|other| other.is_number()) {
+            for (at, value) in own.iter().enumerate() {
+                for other in earlier.iter().chain(&own[..at]) {
+                    let guards = match value.is_number() && other.is_number() {
+                        true => ON_TWO_NUMBERS.usual,
+                        false => ON_MEMBERS.usual,
+                    };
                     let names = [&*other.slot.name, &value.slot.name];
-                    ON_TWO_NUMBERS
-                        .iter()
-                        .for_each(|&(guard, _)| add(None, &[(index, guard, "")], &names));
+                    guards.iter().for_each(|guard| add(None, &[(index, guard, "")], &names));
                 }
+                let once = [(index, "$a not in used", "used = used + {$a}")];
+                add(Some("used = {}"), &once, &[&value.slot.name]);
+                add(None, &[(index, "$a != 0", "")], &[&value.slot.name]);
             }
             for (taker, other) in rows.iter().enumerate().filter(|(taker, _)| *taker != index) {
                 let counted =

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::flow;
 use super::formula::Known;
+use super::gaps::Gap;
 use super::outline::{Outliner, mentions};
 use super::trace::{Read, ReadKind, Site, TextLine};
 use crate::input::infer::sketch::{Part, Row, quoted};
@@ -142,15 +143,9 @@ impl Outliner<'_> {
         let (mut inside, counter) = (known.at(&outer), self.inner_counter());
         inside.add(counter.clone(), numbers, None, self.traces);
         let mut body = self.row(&rounds, &mut inside);
-        let count = known.fit(&counts, &[]).unwrap_or_else(|| {
-            let (least, most) =
-                (counts.iter().min().unwrap_or(&0), counts.iter().max().unwrap_or(&0));
-            let name = self.name(&[first]);
-            self.doubt(format!(
-                "The reads do not say how many values `{name}` has; {least}..{most} is a guess."
-            ));
-            format!("{least}..{most}")
-        });
+        let formula = known.fit(&counts, &[]);
+        let (least, most) = (counts.iter().min().unwrap_or(&0), counts.iter().max().unwrap_or(&0));
+        let count = formula.clone().unwrap_or_else(|| format!("{least}..{most}"));
         let is_counted = mentions(&body.to_string(), &counter);
         let is_string =
             occasions.iter().any(|reads| reads.get(1).is_some_and(|read| read.is_glued));
@@ -163,15 +158,24 @@ impl Outliner<'_> {
             {
                 (slot.lengths, slot.glue) = (vec![count], None);
                 if first.integer().is_some() {
-                    let sums =
-                        occasions.iter().map(|reads| reads.iter().filter_map(Read::integer).sum());
-                    known.add(format!("sum({})", slot.name), sums.collect(), None, self.traces);
+                    let values = |reads: &&[Read]| reads.iter().filter_map(Read::integer).collect();
+                    let lists: Vec<_> = occasions.iter().map(values).collect();
+                    known.add_list(&slot.name, &lists, self.traces);
                 }
             }
             slots if is_counted => {
                 row.across = Some((format!("{count} as {counter}"), slots.len()))
             }
             slots => row.across = Some((count, slots.len())),
+        }
+        if formula.is_none() {
+            let name = self.name(&[first]);
+            self.gaps.push(match row.across {
+                None => Gap::Length(name, least.to_string()),
+                Some(_) => Gap::Other(format!(
+                    "The reads do not say how many values `{name}` has; {least}..{most} is a guess."
+                )),
+            });
         }
         row.slots.extend(body.slots);
     }

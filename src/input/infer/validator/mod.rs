@@ -3,6 +3,7 @@
 //! Its reads give the lines, loops and bounds. What it checks by hand is guessed, and a guess stays
 //! only if the validator refuses the cases that break it.
 
+mod answers;
 mod apply;
 mod conditions;
 mod confirm;
@@ -10,15 +11,21 @@ mod flow;
 mod formula;
 mod gaps;
 mod guesses;
+mod inquiry;
 mod lines;
+mod nearby;
+mod offers;
 mod outline;
 mod pattern;
+mod pool;
 mod script;
+mod seen;
+mod texts;
 mod trace;
 mod trial;
 mod values;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::sketch::Sketch;
 
@@ -55,10 +62,10 @@ pub fn describe(validator: &mut dyn Traced, samples: &[&[u8]]) -> Result<Sketch>
     );
     let outline = outline::of(&traces);
     let description = outline.sketch.description().ok().context("its reads fit no description")?;
-    for sample in samples {
-        description.read(sample).map_err(|error| {
-            anyhow::anyhow!("its reads fit no description: a sample differs from them at {error}")
-        })?;
-    }
-    confirm::with_conditions(validator, outline, samples)
+    let canonical = |sample: &&[u8]| match description.read(sample) {
+        Ok(case) => Ok(case.to_bytes()),
+        Err(error) => bail!("its reads fit no description: a sample differs from them at {error}"),
+    };
+    let samples: Vec<_> = samples.iter().map(canonical).collect::<Result<_>>()?;
+    confirm::with_conditions(validator, outline, &samples)
 }

@@ -86,7 +86,7 @@ impl<'a> Outliner<'a> {
                 self.depth += 1;
                 parts.push(self.repeat(&own, (&kinds, &stage), &known));
                 self.depth -= 1;
-                self.add_sums(&own, &mut known);
+                self.add_lists(&own, &mut known);
             }
         }
         parts
@@ -120,7 +120,8 @@ impl<'a> Outliner<'a> {
     fn rounds(&mut self, mut rounds: Vec<Vec<&'a [TextLine]>>, known: &Known) -> Part {
         let counts: Vec<i128> = rounds.iter().map(|rounds| rounds.len() as i128).collect();
         let count = known.fit(&counts, &[]).or_else(|| known.fit_presence(&counts));
-        let closing = closing_line(&rounds).filter(|_| rounds.len() > 1 || count.is_none());
+        let closing = closing_line(&rounds, self.traces.asks_for_eof)
+            .filter(|_| rounds.len() > 1 || count.is_none());
         let header = match (count, closing) {
             (Some(count), _) => count,
             (None, closing) => {
@@ -152,7 +153,7 @@ impl<'a> Outliner<'a> {
             .unzip();
         let (mut inside, counter) = (known.at(&outer), self.counter(self.depth));
         inside.add(counter.clone(), numbers, None, self.traces);
-        let body = self.block(&rounds.concat(), inside);
+        let body = spread_out(self.block(&rounds.concat(), inside));
         let is_counted =
             mentions(&Sketch { parts: body.clone(), doubts: Vec::new() }.to_string(), &counter);
         // `T` counts tests, which stay a repeat so that each can be tried alone.
@@ -173,26 +174,22 @@ impl<'a> Outliner<'a> {
         }
     }
 
-    /// After a repeat of one line, a bound may use the sum of a name.
-    fn add_sums(&self, occasions: &[&[TextLine]], known: &mut Known) {
+    /// After a repeat of one line, a bound may use a name as a list.
+    fn add_lists(&self, occasions: &[&[TextLine]], known: &mut Known) {
         let first = occasions.iter().find_map(|lines| lines.first());
         for read in first
             .iter()
             .flat_map(|line| line.reads.iter().take(2))
             .filter(|read| read.integer().is_some())
         {
-            let sum = |lines: &&[TextLine]| {
-                let own = lines
-                    .iter()
-                    .flat_map(|line| &line.reads)
-                    .filter(|other| other.site == read.site);
-                own.filter_map(Read::integer).sum()
+            let values = |lines: &&[TextLine]| {
+                let reads = lines.iter().flat_map(|line| &line.reads);
+                reads.filter(|other| other.site == read.site).filter_map(Read::integer).collect()
             };
             if let Some(name) = self.names.get(&read.site) {
-                known.add(
-                    format!("sum({name})"),
-                    occasions.iter().map(sum).collect(),
-                    None,
+                known.add_list(
+                    name,
+                    &occasions.iter().map(values).collect::<Vec<_>>(),
                     self.traces,
                 );
             }
@@ -215,22 +212,43 @@ impl<'a> Outliner<'a> {
     }
 }
 
+/// Two `repeat`s cannot share a line, so one that is all of another's body becomes a block.
+fn spread_out(mut body: Vec<Part>) -> Vec<Part> {
+    if let [Part::Line(row)] = &mut body[..]
+        && let Some((count, _)) = row.across.take_if(|(_, slots)| *slots == row.slots.len())
+    {
+        return vec![Part::Repeat(format!("{count} across"), body)];
+    }
+    body
+}
+
 /// The line that every run of a loop ends on, and that comes nowhere before.
-fn closing_line(rounds: &[Vec<&[TextLine]>]) -> Option<String> {
+fn closing_line(rounds: &[Vec<&[TextLine]>], asks_for_eof: bool) -> Option<String> {
     let text =
         |line: &TextLine| line.reads.iter().map(|read| &*read.text).collect::<Vec<_>>().join(" ");
     // A scripted run may end on `0 5`, where only the first value counts and a check is skipped.
-    let mut shown: Vec<_> = rounds.iter().filter(|own| is_from_sample(own)).collect();
-    if shown.is_empty() {
-        shown.extend(rounds);
-    }
+    let is_astray = |own: &[&[TextLine]]| {
+        let last = own.last().into_iter().copied().flatten();
+        !asks_for_eof && last.flat_map(|line| &line.reads).any(|read| read.is_suspect)
+    };
+    let those = |wanted: &dyn Fn(&[&[TextLine]]) -> bool| {
+        Some(Vec::from_iter(rounds.iter().filter(|own| wanted(own)))).filter(|it| !it.is_empty())
+    };
+    let shown = those(&is_from_sample)
+        .or_else(|| those(&|own| !is_astray(own)).filter(|fit| fit.len() > 1))
+        .or_else(|| those(&|_| true))?;
     let first_value =
         |rounds: &Vec<&[TextLine]>| Some(rounds.last()?.first()?.reads.first()?.text.clone());
     let closing = text(shown.first()?.last()?.first()?);
     let is_closed =
         |rounds: &&Vec<&[TextLine]>| matches!(rounds.last(), Some([last]) if text(last) == closing);
-    let agree = rounds.iter().filter(|own| first_value(own) == first_value(shown[0])).count();
-    (shown.iter().all(is_closed) && 2 * agree > rounds.len()).then_some(closing)
+    let agrees = |own: &&Vec<_>| first_value(own) == first_value(shown[0]);
+    let (agree, astray) = (
+        rounds.iter().filter(agrees).count(),
+        rounds.iter().filter(|own| !agrees(own) && is_astray(own)).count(),
+    );
+    (shown.iter().all(is_closed) && agree > astray / 8 && 2 * agree > rounds.len() - astray)
+        .then_some(closing)
 }
 
 fn is_from_sample(rounds: &[&[TextLine]]) -> bool {

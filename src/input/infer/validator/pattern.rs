@@ -22,6 +22,38 @@ pub enum Piece {
 
 type Source<'a> = Peekable<Chars<'a>>;
 
+impl Piece {
+    /// The first and the last of a run's characters, if those are a range of digits.
+    pub fn digits(&self) -> Option<(char, char)> {
+        let Self::Run { characters: Some(all), .. } = self else { return None };
+        let (first, last) = (*all.first()?, *all.last()?);
+        let is_range = all.iter().copied().eq(first..=last);
+        (is_range && all.iter().all(char::is_ascii_digit)).then_some((first, last))
+    }
+
+    /// Whether it is sure to keep two numbers apart.
+    pub fn has_no_digit(&self) -> bool {
+        match self {
+            Self::Words(words) => {
+                words.iter().all(|word| !word.is_empty() && !word.contains(char::is_numeric))
+            }
+            Self::Run { characters: Some(all), least: 1.., .. } => {
+                !all.iter().any(char::is_ascii_digit)
+            }
+            Self::Run { .. } => false,
+        }
+    }
+
+    pub fn is_space(&self) -> bool {
+        match self {
+            Self::Words(words) => words == &[" "],
+            Self::Run { characters, least, .. } => {
+                characters.as_deref() == Some(&[' ']) && *least == 1
+            }
+        }
+    }
+}
+
 impl Pattern {
     pub fn of(pieces: Vec<Piece>) -> Self {
         Self { pieces, has_zero: false }
@@ -39,6 +71,11 @@ impl Pattern {
     pub fn of_words(words: &[String]) -> String {
         let escaped = |word: &String| word.chars().flat_map(|c| ['\\', c]).collect::<String>();
         words.iter().map(escaped).collect::<Vec<_>>().join("|")
+    }
+
+    /// Whether it leaves some characters to a check by hand.
+    pub fn has_open_class(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Run { characters: None, .. }))
     }
 
     /// Every text that it matches, if those are few.

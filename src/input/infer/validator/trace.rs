@@ -16,6 +16,7 @@ pub struct Read {
     pub text: String,
     /// Whether it follows the read before it with no space.
     pub is_glued: bool,
+    pub is_whole_line: bool,
     pub is_from_sample: bool,
     /// Whether a check by hand failed before the next line, or the run ended there.
     pub is_suspect: bool,
@@ -43,6 +44,8 @@ pub struct Traces {
     pub whole: Vec<Vec<TextLine>>,
     /// Of runs with some values at their greatest: the first read of each site.
     pub probes: Vec<BTreeMap<Site, Read>>,
+    /// By site of a text with no class: the characters that get past its checks by hand.
+    pub alphabets: BTreeMap<usize, BTreeSet<char>>,
     pub asks_for_eof: bool,
 }
 
@@ -113,6 +116,12 @@ impl Traces {
             if let Some(kind) = kind {
                 let (site, name, text) =
                     ((site, name.replace(char::is_numeric, "")), name.to_owned(), value.to_owned());
+                // Only `seekEof`, which skips blanks, can have come between two integers.
+                let follows_integer =
+                    reads.last().is_some_and(|last: &Read| last.integer().is_some());
+                if was_glued && follows_integer && event == "i" {
+                    lines.push(end_line(&mut reads, 0));
+                }
                 let is_glued = was_glued && !reads.is_empty();
                 reads.push(Read {
                     site,
@@ -120,6 +129,7 @@ impl Traces {
                     kind,
                     text,
                     is_glued,
+                    is_whole_line: event == "l",
                     is_from_sample: sample.is_some(),
                     is_suspect: false,
                 });
@@ -136,6 +146,17 @@ impl Traces {
         }
         (lines, is_whole)
     }
+}
+
+/// The source's lines whose checks failed in a run that could make so many reads. `None` stands for
+/// a check that ended it.
+pub fn failures(printed: &[u8], most_reads: usize) -> BTreeSet<Option<usize>> {
+    let printed = String::from_utf8_lossy(printed);
+    let (failed, reads): (Vec<&str>, Vec<&str>) =
+        printed.lines().partition(|it| it.starts_with("f\t"));
+    let is_cut = reads.len() < most_reads && !reads.last().is_some_and(|it| it.starts_with("z\t"));
+    let lines = failed.iter().map(|event| event.split('\t').nth(1)?.parse().ok());
+    lines.chain(is_cut.then_some(None)).collect()
 }
 
 /// Marks the reads of the line in hand, or of the one before if it has none yet.

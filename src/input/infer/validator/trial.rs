@@ -1,22 +1,28 @@
 //! Tries generated cases on the validator.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use foldhash::HashSet;
 
-use super::{Objection, Traced};
-use crate::input::generate::{Aim, Entropy, Generator, Scale};
+use super::{Objection, Traced, nearby};
+use crate::input::generate::{Aim, Entropy, Generated, Generator, Scale};
 use crate::input::infer::sketch::Sketch;
 
 const SMALL_CASES: usize = 160;
+const MOST_SMALL_BYTES: usize = 1 << 20;
 /// Large cases show bounds on totals. They go up to a few times the source's greatest number, or this.
 pub const MOST_VALUES: u64 = 2_500_000;
 const FEW_VALUES: u64 = 100_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sizes {
-    /// Three of the smallest there are.
+    /// Up to three of the smallest there are, until one is accepted.
     Least,
     Small,
+    /// The same from the smallest up, until one is accepted. A small case is the likeliest to be valid.
+    Growing,
     Large,
 }
 
@@ -29,6 +35,8 @@ pub struct Trial {
 
 pub struct Trials<'a> {
     pub validator: &'a mut dyn Traced,
+    /// The numbers in its source, from the greatest down.
+    pub constants: Vec<i128>,
     most_values: u64,
     entropy: Entropy<'static>,
 }
@@ -44,12 +52,13 @@ impl Trial {
 }
 
 impl<'a> Trials<'a> {
-    /// The constants go from the greatest down.
-    pub fn new(validator: &'a mut dyn Traced, constants: &[i128]) -> Self {
+    pub fn new(validator: &'a mut dyn Traced) -> Self {
+        let constants: BTreeSet<i128> = validator.constants().into_iter().map(i128::from).collect();
+        let constants: Vec<i128> = constants.into_iter().rev().collect();
         let reachable =
             constants.iter().map(|&constant| constant as u64).find(|&it| it < MOST_VALUES);
         let most_values = (3 * reachable.unwrap_or(0)).clamp(10_000, MOST_VALUES);
-        Self { validator, most_values, entropy: Entropy::seeded(0) }
+        Self { validator, constants, most_values, entropy: Entropy::seeded(0) }
     }
 
     /// Runs the validator on the cases of a sketch that are `wanted`.
@@ -59,25 +68,33 @@ impl<'a> Trials<'a> {
         sizes: Sizes,
         wanted: &dyn Fn(&[u8]) -> bool,
     ) -> Result<Trial> {
-        const MOST_DISCARDS: usize = 12;
-        let enough_refusals = if sizes == Sizes::Large { 2 } else { 40 };
+        let (enough_refusals, enough_accepted) = match sizes {
+            Sizes::Least | Sizes::Growing => (60, 1),
+            Sizes::Small => (40, SMALL_CASES),
+            Sizes::Large => (2, usize::MAX),
+        };
+        // A wrong guess may leave no small case.
+        let mut bytes_left = if sizes == Sizes::Large { usize::MAX } else { MOST_SMALL_BYTES };
         let (mut trial, mut seen, mut discards) = (Trial::default(), HashSet::default(), 0);
         let Ok(description) = sketch.description() else { return Ok(trial) };
         let generator = Generator::new(&description);
         for scale in self.scales(&generator, sizes) {
+            let most_discards = if sizes == Sizes::Large { 2 } else { 12 + seen.len() / 2 };
             if trial.refused.len() == enough_refusals
-                || discards > MOST_DISCARDS + seen.len()
+                || trial.accepted.len() == enough_accepted
+                || bytes_left == 0
+                || discards > most_discards
                 || self.validator.is_late()
             {
                 break;
             }
-            let Ok(made) =
-                generator.generate_until(&mut self.entropy, &scale, &|| self.validator.is_late())
-            else {
-                discards += 1;
-                continue;
-            };
+            let made = self.generate(&generator, &scale);
+            // Where large cases come hard, larger ones would only cost more.
+            let is_hard = |made: &Generated| sizes == Sizes::Large && made.held_back_by.is_some();
+            discards += usize::from(made.as_ref().is_none_or(is_hard));
+            let Some(made) = made else { continue };
             let text = made.case.to_bytes();
+            bytes_left = bytes_left.saturating_sub(text.len());
             if seen.insert(text.clone()) && wanted(&text) {
                 match self.validator.objection(&text)? {
                     Some(objection) => trial.refused.push((text, objection)),
@@ -88,13 +105,54 @@ impl<'a> Trials<'a> {
         Ok(trial)
     }
 
+    /// Gives up on a case that takes several times the usual work. The generator polls once for
+    /// every so much work, so this is the same on every machine.
+    fn generate(&mut self, generator: &Generator, scale: &Scale) -> Option<Generated> {
+        let (polls, most_polls) = (Cell::new(0), 30 + scale.values / 40);
+        let is_late = || polls.replace(polls.get() + 1) > most_polls || self.validator.is_late();
+        generator.generate_until(&mut self.entropy, scale, &is_late).ok()
+    }
+
+    /// A `wanted` text that the validator accepts, and that is a small change to a `valid` one.
+    pub fn accepted_near(
+        &mut self,
+        valid: &[Vec<u8>],
+        wanted: &dyn Fn(&[u8]) -> bool,
+    ) -> Result<Option<Vec<u8>>> {
+        const CHANGES: usize = 500;
+        const MOST_RUNS: usize = 60;
+        const MOST_BYTES: usize = 1 << 10;
+        let valid: Vec<_> = valid.iter().filter(|text| text.len() <= MOST_BYTES).collect();
+        let mut tried = HashSet::default();
+        for _ in 0..CHANGES {
+            if valid.is_empty() || tried.len() == MOST_RUNS || self.validator.is_late() {
+                break;
+            }
+            let origin = self.entropy.pick(&valid);
+            let Some(text) = nearby::changed(origin, &mut self.entropy) else { continue };
+            if wanted(&text)
+                && tried.insert(text.clone())
+                && self.validator.objection(&text)?.is_none()
+            {
+                return Ok(Some(text));
+            }
+        }
+        Ok(None)
+    }
+
     fn scales(&self, generator: &Generator, sizes: Sizes) -> Vec<Scale> {
         match sizes {
             Sizes::Least => vec![Scale::new(generator.least_values, Aim::Varied); 3],
-            Sizes::Small => {
-                let aim = |case| if case % 4 == 3 { Aim::Uniform } else { Aim::Varied };
+            Sizes::Small | Sizes::Growing => {
+                const STEPS: usize = 9;
                 let scale = |case: usize| {
-                    Scale::new(generator.least_values + (2u64 << (case % 9)), aim(case))
+                    let step = if sizes == Sizes::Small {
+                        case % STEPS
+                    } else {
+                        case * STEPS / SMALL_CASES
+                    };
+                    let aim = if case % 4 == 3 { Aim::Uniform } else { Aim::Varied };
+                    Scale::new(generator.least_values + (2u64 << step), aim)
                 };
                 (0..SMALL_CASES).map(scale).collect()
             }

@@ -3,13 +3,9 @@
 use super::formula::Known;
 use super::gaps::{ANY_INTEGER, Gap};
 use super::outline::Outliner;
-use super::pattern::{Pattern, Piece};
 use super::trace::{Read, ReadKind};
 use crate::input::description::KEYWORDS;
-use crate::input::infer::sketch::{Slot, class, numeral, quoted};
-
-/// For a string that nothing bounds.
-const LONGEST: usize = 100;
+use crate::input::infer::sketch::{Slot, numeral};
 
 /// A validator's name for a value as a name of the language: `A` for `A_i` or `A[i][j]`.
 pub fn identifier(name: &str) -> String {
@@ -133,119 +129,8 @@ impl Outliner<'_> {
             seen().fold(1.0, f64::max).ceil()
         )
     }
-
-    fn text(&mut self, name: &str, reads: &[&Read], known: &Known) -> Vec<Slot> {
-        let parse = |read: &&Read| {
-            if let ReadKind::Text(source) = &read.kind { Pattern::parse(source) } else { None }
-        };
-        let patterns: Option<Vec<Pattern>> = reads.iter().map(parse).collect();
-        let patterns = patterns
-            .filter(|all| all.iter().all(|pattern| pattern.pieces.len() == all[0].pieces.len()));
-        let patterns = patterns.unwrap_or_else(|| {
-            let is_one = reads.iter().all(|read| read.text.chars().count() == 1) && reads.len() > 8;
-            vec![
-                Pattern::of(vec![Piece::Run {
-                    characters: None,
-                    least: 1,
-                    most: is_one.then_some(1)
-                }]);
-                reads.len()
-            ]
-        });
-        if let Some(domain) = long_integers(&patterns[0]) {
-            return vec![Slot::new(name, domain)];
-        }
-        let (mut slots, mut glue) = (Vec::<Slot>::new(), None);
-        let last = patterns[0].pieces.len() - 1;
-        for (index, piece) in patterns[0].pieces.iter().enumerate() {
-            let name = if slots.is_empty() {
-                name.to_owned()
-            } else {
-                format!("{name}_part{}", slots.len() + 1)
-            };
-            let slot = match piece {
-                Piece::Words(words)
-                    if words.len() == 1 && glue.as_deref() == Some("") && index < last =>
-                {
-                    glue = Some(words[0].clone());
-                    continue;
-                }
-                Piece::Words(words) => {
-                    let words: Vec<_> = words.iter().map(|word| quoted(word)).collect();
-                    Slot::new(name, format!("{{{}}}", words.join(", ")))
-                }
-                Piece::Run { characters, .. } => {
-                    let domain =
-                        characters.clone().map_or_else(|| self.seen_class(&name, reads), class);
-                    let runs: Vec<&Piece> =
-                        patterns.iter().map(|pattern| &pattern.pieces[index]).collect();
-                    let length = self.length(&name, &runs, reads, known);
-                    Slot {
-                        lengths: Vec::from_iter((length != "1").then_some(length)),
-                        ..Slot::new(name, domain)
-                    }
-                }
-            };
-            slots.push(Slot { glue: glue.replace(String::new()), ..slot });
-        }
-        slots
-    }
-
-    fn length(&mut self, name: &str, runs: &[&Piece], reads: &[&Read], known: &Known) -> String {
-        let ends = |end: fn(usize, Option<usize>) -> Option<usize>| {
-            let ends = runs.iter().map(|run| match run {
-                Piece::Run { least, most, .. } => end(*least, *most).map(|end| end as i128),
-                Piece::Words(_) => None,
-            });
-            known.fit(&ends.collect::<Option<Vec<_>>>()?, &[])
-        };
-        let least = ends(|least, _| Some(least)).unwrap_or("1".to_owned());
-        let most = ends(|_, most| most).unwrap_or_else(|| {
-            self.gaps.push(Gap::Length(name.to_owned()));
-            samples(reads).map(str::len).fold(LONGEST, usize::max).to_string()
-        });
-        if least == most { least } else { format!("{least}..{most}") }
-    }
-
-    /// The samples' characters, with a whole alphabet where they have much of one.
-    fn seen_class(&mut self, name: &str, reads: &[&Read]) -> String {
-        const MUCH: usize = 6;
-        let mut seen: std::collections::BTreeSet<char> =
-            samples(reads).flat_map(str::chars).collect();
-        seen.retain(|character| !character.is_control());
-        for alphabet in ['a'..='z', 'A'..='Z', '0'..='9'] {
-            if seen.range(alphabet.clone()).count() >= MUCH || seen.is_empty() {
-                seen.extend(alphabet);
-            }
-        }
-        self.doubt(format!(
-            "The reads do not say which characters `{name}` has; these are from the samples."
-        ));
-        class(seen)
-    }
 }
 
-fn samples<'a>(reads: &'a [&Read]) -> impl Iterator<Item = &'a str> {
+pub fn samples<'a>(reads: &'a [&Read]) -> impl Iterator<Item = &'a str> {
     reads.iter().filter(|read| read.is_from_sample).map(|read| &*read.text)
-}
-
-/// `[1-9][0-9]{0,99}` is a number that is too long for `readLong`.
-fn long_integers(pattern: &Pattern) -> Option<String> {
-    let is = |characters: &Option<Vec<char>>, first: char| {
-        characters.as_ref().is_some_and(|own| own.iter().copied().eq(first..='9'))
-    };
-    match &pattern.pieces[..] {
-        [
-            Piece::Run { characters: head, least: 1, most: Some(1) },
-            Piece::Run { characters: tail, least, most: Some(most) },
-        ] if is(head, '1') && is(tail, '0') && *most < crate::input::description::MAX_DIGITS => {
-            let low = if *least > 0 {
-                format!("10^{least}")
-            } else {
-                u8::from(!pattern.has_zero).to_string()
-            };
-            Some(format!("{low}..10^{}-1", most + 1))
-        }
-        _ => None,
-    }
 }
