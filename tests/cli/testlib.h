@@ -1,8 +1,9 @@
-// As much of testlib's interface as these tests use. Patterns are not checked, but for their length.
+// As much of testlib's interface as these tests use. Patterns are POSIX ones.
 #pragma once
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <regex.h>
 #include <string>
 #include <vector>
 
@@ -40,7 +41,15 @@ struct InStream {
         readEoln();
         return line;
     }
-    std::string readToken(const std::string & = "", const std::string & = "") { return until(" \n"); }
+    std::string readToken(const std::string &shape = "", const std::string & = "") {
+        std::string token = until(" \n");
+        if (shape.empty()) return token;
+        regex_t whole;
+        regcomp(&whole, ("^" + shape + "$").c_str(), REG_EXTENDED | REG_NOSUB);
+        ensuref(regexec(&whole, token.c_str(), 0, nullptr, 0) == 0, "another pattern");
+        regfree(&whole);
+        return token;
+    }
     int readInt(int low, int high, const std::string & = "") {
         std::string token = readToken();
         long long value = atoll(token.c_str());

@@ -137,6 +137,17 @@ fn an_alphabet_is_the_validators_and_not_the_samples() {
 }
 
 #[test]
+fn a_valid_input_beyond_the_description_is_a_todo() {
+    // No script draws a number so large, and nothing is refused.
+    let validator = r#"
+        int n = inf.readInt(1, 900, "n");
+        inf.readSpace();
+        inf.readInt(1, n > 400 && n < 900 ? 6 : 5, "k");
+        inf.readEoln();"#;
+    assert_says(&described(validator, &[]), &["k in 1..5\n# TODO The validator accepts an input"]);
+}
+
+#[test]
 fn a_guess_falls_to_one_valid_input_that_breaks_it() {
     // Nearly every list that is not sorted is refused, but not all.
     let validator = r#"

@@ -88,7 +88,7 @@ impl<'a> Trials<'a> {
             {
                 break;
             }
-            let made = self.generate(&generator, &scale);
+            let made = self.generate(&generator, &scale, sizes);
             // Where large cases come hard, larger ones would only cost more.
             let is_hard = |made: &Generated| sizes == Sizes::Large && made.held_back_by.is_some();
             discards += usize::from(made.as_ref().is_none_or(is_hard));
@@ -107,8 +107,15 @@ impl<'a> Trials<'a> {
 
     /// Gives up on a case that takes several times the usual work. The generator polls once for
     /// every so much work, so this is the same on every machine.
-    fn generate(&mut self, generator: &Generator, scale: &Scale) -> Option<Generated> {
-        let (polls, most_polls) = (Cell::new(0), 30 + scale.values / 40);
+    fn generate(
+        &mut self,
+        generator: &Generator,
+        scale: &Scale,
+        sizes: Sizes,
+    ) -> Option<Generated> {
+        // No smaller case can stand in for the least.
+        let most_polls = if sizes == Sizes::Least { u64::MAX } else { 30 + scale.values / 40 };
+        let polls = Cell::new(0);
         let is_late = || polls.replace(polls.get() + 1) > most_polls || self.validator.is_late();
         generator.generate_until(&mut self.entropy, scale, &is_late).ok()
     }
