@@ -12,8 +12,8 @@ use crate::input::infer::layout::likeliest;
 use crate::input::infer::sketch::doubts_in;
 use crate::input::infer::statement::{self, Reading};
 use crate::problem::folder::{Folder, ProgramFile};
-use crate::problem::{derive, with_testlib_advice};
-use crate::program::{MB, Toolchains};
+use crate::problem::{Builder, Overrides, Role, derive};
+use crate::program::MB;
 
 /// Print a description, worked out from a statement or a validator
 #[derive(clap::Args)]
@@ -46,9 +46,10 @@ impl Describe {
         }
         let texts: Vec<&[u8]> = samples.iter().map(|(_, text)| &text[..]).collect();
         let named = self.validator.map(|path| ProgramFile { path, language: None });
-        let validator = named.or(folder.validator.filter(|_| self.statement.is_none()));
+        let validator =
+            named.as_ref().or(folder.validators.first().filter(|_| self.statement.is_none()));
         let description = match (validator, &self.statement) {
-            (Some(validator), _) => of_validator(&validator, &samples)?,
+            (Some(validator), _) => of_validator(&folder, validator, &samples)?,
             (None, Some(statement)) => read_statement(statement, &texts)?.sketch.to_string(),
             (None, None) => of_samples(&texts)?,
         };
@@ -63,11 +64,15 @@ impl Describe {
     }
 }
 
-fn of_validator(validator: &ProgramFile, samples: &[(PathBuf, Vec<u8>)]) -> Result<String> {
+fn of_validator(
+    folder: &Folder,
+    validator: &ProgramFile,
+    samples: &[(PathBuf, Vec<u8>)],
+) -> Result<String> {
     interrupt::listen()?;
-    let (toolchains, progress) = (Toolchains::load()?, Spinner::new());
+    let (builder, progress) = (Builder::new(folder, &Overrides::default(), None)?, Spinner::new());
     progress.say(|| "compiling".to_owned());
-    let built = derive::build_traced(&toolchains, validator, false).map_err(with_testlib_advice);
+    let built = builder.build(validator, Role::TracedValidator);
     progress.say(|| "trying inputs on the validator".to_owned());
     let description = built.and_then(|program| derive::describe(&program, samples));
     progress.finish();

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
-use super::folder::{Package, ProgramFile, testlib_dir};
-use super::{Needs, Task, checktestdata};
+use super::folder::{Folder, Package, ProgramFile, testlib_dir};
+use super::{Needs, Overrides, Task, checktestdata};
 use crate::engine::parallel;
+use crate::input::description::Signature;
 use crate::program::{BuildOptions, Program, Toolchains};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +20,7 @@ pub enum Role {
     /// A generator of fixed tests.
     Script,
     Validator,
-    /// A validator from which a description is to be derived, if that can be done.
+    /// A validator whose reads can be watched. In a batch, one that allows no such build gets a plain one.
     TracedValidator,
     Checker,
     Interactor,
@@ -83,16 +84,20 @@ impl Task {
 }
 
 impl Builder {
-    pub fn new(task: &Task) -> Result<Self> {
-        let (overrides, package) = (&task.overrides, task.files.package.as_ref());
-        let toolchains = match overrides.site.as_deref().or(task.files.site) {
+    pub fn new(
+        files: &Folder,
+        overrides: &Overrides,
+        signature: Option<&Signature>,
+    ) -> Result<Self> {
+        let package = files.package.as_ref();
+        let toolchains = match overrides.site.as_deref().or(files.site) {
             Some(site) => Toolchains::load()?.for_site(site)?,
             None => Toolchains::load()?,
         };
         let mut options = BuildOptions {
             include_dirs: overrides.include_dirs.clone(),
             defines: overrides.defines.clone(),
-            signature: task.description.as_ref().and_then(|own| own.signature()).cloned(),
+            signature: signature.cloned(),
             cold: overrides.cold,
             ..BuildOptions::default()
         };
@@ -108,8 +113,13 @@ impl Builder {
     pub fn batch(&self, wanted: &[(Role, &ProgramFile)]) -> Batch {
         Batch(parallel::map(wanted.len(), parallel::cores(), |index| {
             let (role, file) = wanted[index];
-            let kind = if role == Role::TracedValidator { Role::Validator } else { role };
-            (kind, self.build(file, role))
+            match (role, self.build(file, role)) {
+                (Role::TracedValidator, Err(_)) => {
+                    (Role::Validator, self.build(file, Role::Validator))
+                }
+                (Role::TracedValidator, traced) => (Role::Validator, traced),
+                other => other,
+            }
         }))
     }
 
@@ -123,10 +133,7 @@ impl Builder {
         let mut wrappers = self.made.iter().flat_map(|(_, wrappers)| wrappers);
         let source =
             wrappers.find(|(inner, _)| *inner == file.path).map_or(&file.path, |(_, outer)| outer);
-        match self.toolchains.build(source, &options) {
-            Err(_) if options.traces_reads => self.build(file, Role::Validator),
-            built => built.map_err(with_testlib_advice),
-        }
+        self.toolchains.build(source, &options).map_err(with_header_advice)
     }
 }
 
@@ -150,7 +157,7 @@ fn make_files(
     Ok((folder, wrappers))
 }
 
-pub fn with_testlib_advice(error: anyhow::Error) -> anyhow::Error {
+fn with_header_advice(error: anyhow::Error) -> anyhow::Error {
     let said = format!("{error:#}");
     // As GCC and Clang put it.
     let lacks = |line: &&str| {

@@ -89,7 +89,8 @@ impl Task {
     ) -> Result<BuiltTask> {
         let (files, wanted) = (&self.files, self.wanted(needs, solutions));
         let has_work = !wanted.is_empty() || self.overrides.site.is_some();
-        let builder = has_work.then(|| Builder::new(&self)).transpose()?;
+        let builder =
+            has_work.then(|| Builder::new(files, &self.overrides, self.signature())).transpose()?;
         let mut batch = builder.as_ref().map(|builder| builder.batch(&wanted)).unwrap_or_default();
 
         let built_in = self.builtin.as_ref().filter(|_| needs.reference);
@@ -123,6 +124,13 @@ impl Task {
             observer,
             task: self,
         };
+        if let Some(Runnable::Program(reference)) = &built.reference {
+            built
+                .solutions
+                .iter()
+                .flatten()
+                .try_for_each(|own| own.ensure_answers_like(reference))?;
+        }
         if let Some(traced) = built.validators.programs().find(|program| program.traces_reads()) {
             built.observe(Stage::Describing);
             built.task.derive_description(traced)?;
@@ -148,14 +156,13 @@ impl Task {
         let ignore_case = site.is_some_and(|site| site.ignore_case);
         let own = self.files.package.as_ref().and_then(|package| package.comparison);
         let usual = own.unwrap_or(Comparison { spacing, ignore_case, ..Comparison::default() });
-        let signature = self.description.as_ref().and_then(|own| own.signature());
         Ok(Comparison {
             spacing: asked.spacing.unwrap_or(usual.spacing),
             ignore_case: asked.ignore_case || usual.ignore_case,
             unordered: asked.unordered,
             tolerance: asked.tolerance.or(usual.tolerance),
             scaling: if asked.tolerance.is_some() { Scaling::Either } else { usual.scaling },
-            json: signature.map(|called| match called.methods.is_empty() {
+            json: self.signature().map(|called| match called.methods.is_empty() {
                 true => Returned::Once,
                 false => Returned::ByEachCall,
             }),

@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::Task;
-use super::folder::{ProgramFile, testlib_dir};
 use super::roles::{GENEROUS, name, objection_in};
 use crate::engine::display::shown;
 use crate::engine::{Ending, Input, Outcome};
@@ -14,26 +13,13 @@ use crate::input::case::with_one_final_newline;
 use crate::input::description::Description;
 use crate::input::generate::Generator;
 use crate::input::infer::validator::{self, Objection, Traced};
-use crate::program::{self, BuildOptions, Job, Limits, Program, Runner, Toolchains};
+use crate::program::{self, Job, Limits, Program, Runner};
 
 /// Guessing stops after so much CPU time.
 const TIME: Duration = Duration::from_secs(10);
 const TIME_TO_TRACE: Duration = Duration::from_millis(500);
 /// A larger input shows nothing more, and every guess is tried on it.
 const MOST_SAMPLE_BYTES: usize = 64 << 10;
-
-/// A validator, built so that its reads can be watched. It validates as it always does.
-pub fn build_traced(toolchains: &Toolchains, file: &ProgramFile, cold: bool) -> Result<Program> {
-    let include_dirs = testlib_dir(&file.path).into_iter().collect();
-    let options = BuildOptions {
-        language: file.language.clone(),
-        include_dirs,
-        cold,
-        traces_reads: true,
-        ..BuildOptions::default()
-    };
-    toolchains.build(&file.path, &options)
-}
 
 /// The text of a description, with a `# TODO` comment for each doubt. Each sample comes with its file.
 pub fn describe(program: &Program, samples: &[(PathBuf, Vec<u8>)]) -> Result<String> {

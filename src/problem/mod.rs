@@ -22,7 +22,7 @@ mod validators;
 
 #[cfg(feature = "cli")]
 pub use {
-    build::with_testlib_advice,
+    build::{Builder, Role},
     built_task::{BuiltTask, Needs, Runnable},
     task::{Overrides, Task},
 };

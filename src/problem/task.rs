@@ -13,7 +13,7 @@ use crate::engine::display::printable;
 use crate::engine::fixture::{Fixtures, read_start};
 use crate::engine::sources::Strategy;
 use crate::input::case::InputError;
-use crate::input::description::Description;
+use crate::input::description::{Description, Signature};
 use crate::input::generate::Generator;
 use crate::input::infer::sketch::doubts_in;
 use crate::library::Problem;
@@ -177,6 +177,10 @@ impl Task {
 
     pub fn read(&self, bytes: Vec<u8>) -> Result<Input, InputError> {
         Input::read(bytes, self.description.as_ref().zip(self.generator.as_ref()))
+    }
+
+    pub fn signature(&self) -> Option<&Signature> {
+        self.description.as_ref()?.signature()
     }
 
     /// Whether its description was derived from the validator.

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::budget::Budget;
-use super::build::{Build, Recipe};
+use super::build::{Answering, Build, Recipe};
 use super::checked::CheckedBuilds;
 use super::job::{MB, in_megabytes};
 use super::language::Mode;
@@ -69,6 +69,17 @@ impl Program {
         outcome: &Outcome,
     ) -> Result<Option<String>> {
         setup::fault(self, &Job::new(input, limits), outcome)
+    }
+
+    /// Fails if the reference answers in an argument, and this function may be meant to as well.
+    pub fn ensure_answers_like(&self, reference: &Self) -> Result<()> {
+        let ways = (&self.0.build.answering, &reference.0.build.answering);
+        let (Answering::Untyped, Answering::InPlace(name)) = ways else { return Ok(()) };
+        bail!(
+            "{} returns a value, but {} answers in `{name}`\nif the problem wants it changed in place, add `changes {name}` to the `call`; if not, let the reference return it",
+            self.source().display(),
+            reference.source().display()
+        )
     }
 
     /// Says what to do, if `text` shows that the source was read in the wrong encoding.

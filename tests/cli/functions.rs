@@ -59,3 +59,25 @@ fn files_that_only_print_an_example_do_not_pass_as_programs() {
     let folder = problem(LIST, BRUTE, &BRUTE.replace("len(set(a))", "len(a)"));
     assert_says(&folder.inconclusive(&format!("{STRESS} --cases 100")), &["must read its input"]);
 }
+
+#[test]
+fn where_the_answer_is_does_not_hang_on_a_stray_return() {
+    let (spec, in_place) = ("call order(a)\na[1..5] in 0..9\n", "def order(a):\n    a.sort()\n");
+    let with_docstring =
+        |last| format!("def order(a):\n    \"\"\"\n    :rtype: None\n    \"\"\"\n    {last}\n");
+    problem(spec, in_place, &with_docstring("return a.sort()"))
+        .expect(0, &format!("{STRESS} --cases 30"));
+    let copies = problem(spec, in_place, &with_docstring("return sorted(a)"));
+    assert_eq!(copies.counterexample("WA", &format!("{STRESS} {LEAST_FAILURE}")), "[1,0]\n");
+
+    problem(spec, in_place, "def order(a):\n    return sorted(a)\n").refuses(STRESS, "`changes a`");
+    problem(spec, in_place, "def solution(a):\n    a.sort()\n")
+        .refuses(STRESS, "it returns nothing");
+}
+
+#[test]
+fn a_float_is_no_answer_for_an_integer() {
+    let half = |operator| format!("def half(n: int) -> int:\n    return 2 * n {operator} 2\n");
+    problem("call half(n)\nn in 1..9\n", &half("//"), &half("/"))
+        .counterexample("RE", &format!("{STRESS} {ANY_FAILURE}"));
+}

@@ -36,7 +36,6 @@ pub struct Folder {
     pub generators: Vec<ProgramFile>,
     /// An input is valid if all of them accept it.
     pub validators: Vec<ProgramFile>,
-    pub validator: Option<ProgramFile>,
     pub checker: Option<ProgramFile>,
     pub interactor: Option<ProgramFile>,
     pub convention: Convention,
@@ -156,9 +155,7 @@ impl Folder {
         } else {
             testcase_ac::read(path)
         }?;
-        let validator = folder.validators.first().cloned();
         Ok(Self {
-            validator,
             description: Some(path.join("input.spec")).filter(|file| file.is_file()),
             ..folder
         })

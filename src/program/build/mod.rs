@@ -30,6 +30,7 @@ use super::{Program, Site};
 use crate::input::description::Signature;
 use cache::Cache;
 pub(super) use cache::files_below;
+pub(super) use driver::Answering;
 pub(super) use recipe::{Build, Fill, Recipe};
 
 /// The languages, the user's config file and the build cache. Threads may share it.

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::cache::{Cache, Entry, Key};
 use super::compilation::{Compilation, PLAIN_LINK, WARNINGS};
-use super::driver::{self, Driver};
+use super::driver::{self, Answering, Driver};
 use super::neighbours::Neighbours;
 use super::notices::{self, Fallbacks};
 use super::{BuildOptions, headers, java, rust, shim, source, tool};
@@ -54,6 +54,7 @@ pub struct Build {
     pub notices: Vec<String>,
     /// What the compiler said of a checked build.
     pub warnings: String,
+    pub answering: Answering,
     entries: Vec<Entry>,
 }
 
@@ -295,6 +296,7 @@ impl Recipe {
         let warnings = String::from_utf8_lossy(&warnings).into_owned();
         let entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
         let notices = notices::of_build(self, fallbacks);
-        Ok(Build { cold, warm, ladder, copies, notices, warnings, entries })
+        let answering = compilation.driver.as_ref().map(Driver::answering).unwrap_or_default();
+        Ok(Build { cold, warm, ladder, copies, notices, warnings, answering, entries })
     }
 }

@@ -298,3 +298,9 @@ fn listed_letters_narrow_a_korean_alphabet() {
         sure(&statement, &["MOO"], "S[1..9] in [MO]");
     }
 }
+
+#[test]
+fn a_heading_may_say_where_the_input_comes_from() {
+    let statement = "INPUT FORMAT (file cows.in):\nThe only line contains N (1 ≤ N ≤ 70).\nOUTPUT FORMAT (file cows.out):\nPrint it.";
+    sure(statement, &["5"], "N in 1..70");
+}

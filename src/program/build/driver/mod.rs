@@ -51,6 +51,17 @@ pub struct Driver {
     pub files: Files,
 }
 
+/// Where a function's answer is taken from, if only its own code says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Answering {
+    #[default]
+    AsDeclared,
+    /// This argument, because it returns nothing.
+    InPlace(String),
+    /// What it returns, because it has a `return` somewhere.
+    Untyped,
+}
+
 /// What a driver adds to a build.
 #[derive(Default)]
 pub struct Files {
@@ -117,6 +128,18 @@ impl Driver {
             .map_err(|misfit| explained(misfit, brackets_match, recipe))?;
         let solution = Solution { recipe, compiler, neighbours, tokens, outline };
         Ok(Self { files: (dialect.files)(&solution, &plan)?, plan, brackets_match })
+    }
+
+    pub fn answering(&self) -> Answering {
+        let call = &self.plan.first;
+        match (call.changes, &call.function.returns) {
+            _ if call.described.changes.is_some() || !self.plan.methods.is_empty() => {
+                Answering::AsDeclared
+            }
+            (Some(place), _) => Answering::InPlace(call.described.arguments[place].name.clone()),
+            (None, None) => Answering::Untyped,
+            (None, Some(_)) => Answering::AsDeclared,
+        }
     }
 
     /// A compiler's complaint without the driver's part in it. If the first error is in the

@@ -141,6 +141,10 @@ fn answer_place<'a>(own: &Function, wanted: &'a Signature) -> Result<Option<usiz
     if wanted.changes.is_some() || own.returns != Some(Kind::Void) {
         return Ok(wanted.changes);
     }
+    if own.name == "solution" {
+        let cause = "it returns nothing, and on Programmers the answer is what it returns";
+        return Err(Misfit::new(cause.into(), wanted, [own]));
+    }
     let can_change = |argument: &Argument| {
         use JsonType::{Linked, List, Tree, Tuple};
         matches!(argument.holds, List(_) | Tuple(_) | Tree | Linked)

@@ -36,6 +36,8 @@ fn call(call: &Call, uses_nodes: bool) -> Value {
         "changes": call.changes,
         "void": call.is_void(),
         "gives_boolean": call.function.returns == Some(Kind::Boolean),
+        "gives_integer": matches!(call.function.returns, Some(Kind::Integer(..))),
+        "gives_one_node": matches!(call.function.returns, Some(Kind::Tree | Kind::Linked)),
         "gives_nodes": gives_nodes,
     })
 }

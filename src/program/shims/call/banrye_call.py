@@ -147,6 +147,10 @@ def converted(call: dict[str, Any], arguments: list[Any], names: dict[str, Any])
 def answer(call: dict[str, Any], result: object, arguments: list[Any]) -> str:
     if call["void"]:
         result = None
+    if (call["gives_integer"] and isinstance(result, float)) or (
+        call["gives_one_node"] and isinstance(result, list) and result
+    ):
+        raise TypeError(f"it returns a {type(result).__name__}, which is not its declared type")
     if call["changes"] is not None:
         length, result = result, arguments[call["changes"]]
         if type(length) is int and isinstance(result, list):

@@ -28,6 +28,8 @@ enum Heading {
 }
 
 fn known_heading(line: &str) -> Option<Heading> {
+    // As in "INPUT FORMAT (file milk.in):".
+    let line = pattern!(r"^([A-Z ]+) \([^()]*\):\s*$").replace(line, "$1");
     if line.len() > 80 {
         return None;
     }

@@ -115,6 +115,7 @@ fn function(
 
     let returns = match head.iter().position(|token| token.text == "->") {
         Some(arrow) => Some(Kind::of(&spelling(&head[arrow + 1..]), kind)),
+        None if body.first().is_some_and(says_it_returns_nothing) => Some(Kind::Void),
         None if head[0].text != "def" || gives_a_value(inline) || returns_a_value(body) => None,
         None => Some(Kind::Void),
     };
@@ -130,6 +131,12 @@ fn function(
         head: tokens::quoted(source, head),
         line: head[0].line,
     })
+}
+
+/// LeetCode's template for "Python" has its types in the docstring.
+fn says_it_returns_nothing(docstring: &Line) -> bool {
+    let mut stated = docstring.tokens.iter().filter_map(|token| token.text.split_once(":rtype:"));
+    stated.any(|(_, kind)| matches!(lexer::words(kind).next(), Some("None" | "void")))
 }
 
 /// A function inside the body returns for itself.
