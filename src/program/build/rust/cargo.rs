@@ -123,7 +123,8 @@ impl<'a> Package<'a> {
     /// The package above the source, if that is one of its binaries or if its `words` name one of
     /// its crates. Any other file only happens to be there.
     pub fn of(recipe: &'a Recipe, rustc: &'a Path, words: &[&str]) -> Result<Option<Self>> {
-        let source = recipe.source.canonicalize()?;
+        // The file may be gone by the time of its checked build.
+        let Ok(source) = recipe.source.canonicalize() else { return Ok(None) };
         let Some(folder) = source.ancestors().find(|above| above.join(MANIFEST).is_file()) else {
             return Ok(None);
         };
