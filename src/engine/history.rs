@@ -55,7 +55,7 @@ pub struct History {
 }
 
 fn digits(footprint: Footprint) -> usize {
-    (u64::BITS - footprint.values.leading_zeros()) as usize
+    footprint.values.bit_width() as usize
 }
 
 impl History {

@@ -101,7 +101,7 @@ impl Input {
             return Ok(Self::plain(bytes));
         }
         let lines = bytes.split(|&byte| byte == b'\n');
-        let lines: Vec<_> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+        let lines: Vec<_> = lines.map(|line| line.trim_suffix(b"\r")).collect();
         Ok(Self::plain(lines.join(&b'\n')))
     }
 

@@ -51,7 +51,7 @@ impl Problem {
 impl Testable for Problem {
     fn result(&self, source: &mut Gen) -> TestResult {
         let ahead = &self.memory.passed_ahead;
-        if ahead.fetch_update(Relaxed, Relaxed, |ahead| ahead.checked_sub(1)).is_ok() {
+        if ahead.try_update(Relaxed, Relaxed, |ahead| ahead.checked_sub(1)).is_ok() {
             return TestResult::passed();
         }
         // Bytes one by one, because quickcheck's wider integers favour a few special values.

@@ -189,7 +189,7 @@ impl Program {
     pub(super) fn interpret(&self, mut outcome: Outcome) -> Outcome {
         let Shared { recipe, build, .. } = &*self.0;
         if crashed(&outcome) {
-            let mut said = String::from_utf8_lossy(&outcome.stderr_tail).into_owned();
+            let mut said = String::from_utf8_lossy_owned(outcome.stderr_tail);
             if recipe.language.out_of_memory.as_ref().is_some_and(|sign| said.contains(sign)) {
                 outcome.ending = Ending::MemoryLimit;
             }

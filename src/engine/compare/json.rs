@@ -96,8 +96,7 @@ impl<'a> Node<'a> {
     }
 
     fn place_in(&self, output: &[u8]) -> Range<usize> {
-        let start = self.text.as_ptr().addr() - output.as_ptr().addr();
-        start..start + self.text.len()
+        output.subslice_range(self.text.as_bytes()).expect("it was read from there").into()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Writes a case in the canonical form.
 
+use core::fmt::NumBuffer;
 use std::fmt;
 use std::io::Write;
 
@@ -20,7 +21,7 @@ impl Case {
     pub(crate) fn spell(&self, var: VarId, cells: &[i64]) -> String {
         let mut text = Vec::new();
         self.write_cells(var, cells, &mut text);
-        String::from_utf8_lossy(&text).into_owned()
+        String::from_utf8_lossy_owned(text)
     }
 
     pub(crate) fn write_round(&self, block: BlockId, round: usize, text: &mut Vec<u8>) {
@@ -38,7 +39,7 @@ impl Case {
                     group(&self.rounds[*body], round)
                         .for_each(|inner| self.write_round(*body, inner, text));
                     if let Some(Until::Line(closing)) = &self.syntax().blocks[*body].until {
-                        text.extend(closing.bytes().chain([b'\n']));
+                        text.extend(closing.bytes().chain(*b"\n"));
                     }
                 }
                 Form::Where(_) | Form::Update(_) => {}
@@ -101,7 +102,7 @@ impl Case {
                     _ if variable.wide => {
                         write!(text, "{}", self.number(var, *cell)).expect("a Vec takes any write")
                     }
-                    _ => text.extend_from_slice(itoa::Buffer::new().format(*cell).as_bytes()),
+                    _ => text.extend_from_slice(cell.format_into(&mut NumBuffer::new()).as_bytes()),
                 }
                 text.push(b' ');
             }

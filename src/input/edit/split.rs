@@ -68,7 +68,7 @@ fn text_alone(case: &Case, body: BlockId, round: usize) -> Vec<u8> {
             Form::Repeat(_) => {
                 case.write_round(body, round, &mut text);
                 if let Some(Until::Line(closing)) = &blocks[body].until {
-                    text.extend(closing.bytes().chain([b'\n']));
+                    text.extend(closing.bytes().chain(*b"\n"));
                 }
             }
             Form::Choice(_) | Form::Where(_) | Form::Update(_) => {}

@@ -184,9 +184,7 @@ fn comparison(flags: &[String]) -> Result<Comparison> {
 
 /// DOMjudge keeps it in files of its own. With none, it comes from the accepted solutions.
 fn time_limit(root: &Path, stated: Option<f64>) -> Result<Option<Duration>> {
-    let text = |name: &str| {
-        read_text(&root.join(name)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
+    let text = |name: &str| read_text(&root.join(name)).map(String::from_utf8_lossy_owned);
     let in_ini = text("domjudge-problem.ini").ok().and_then(|ini| {
         let value = ini.lines().find_map(|line| line.trim().strip_prefix("timelimit"))?;
         Some(value.trim_matches([' ', '=', '\'', '"']).to_owned())

@@ -170,7 +170,7 @@ impl Folder {
     /// Holds only the samples that belong to a bare description file, and its interactor: without
     /// that, a right solution would fail.
     pub fn beside(description: &Path) -> Result<Self> {
-        let dir = description.parent().filter(|dir| *dir != "").unwrap_or(Path::new("."));
+        let dir = description.parent().filter(|dir| !dir.is_empty()).unwrap_or(Path::new("."));
         let files = FileNames::read(dir)?;
         let is_own = description.ends_with("input.spec") || files.description_stems().count() == 1;
         let interactor = files.programs(&["interactor."]).next().filter(|_| is_own);

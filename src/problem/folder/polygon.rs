@@ -17,7 +17,7 @@ pub fn is_at(root: &Path) -> bool {
 
 pub fn read(root: &Path) -> Result<Folder> {
     let path = root.join(MANIFEST);
-    let text = String::from_utf8_lossy(&read_text(&path)?).into_owned();
+    let text = String::from_utf8_lossy_owned(read_text(&path)?);
     let read = || of_manifest(root, Document::parse(&text)?.root_element());
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -74,7 +74,7 @@ fn add_named(key: &mut Key, text: &str, folder: &Path, search: &[PathBuf]) -> bo
                     && let Ok(header) = fs::read(&path)
                 {
                     key.add(name).add(&header);
-                    let text = String::from_utf8_lossy(&header).into_owned();
+                    let text = String::from_utf8_lossy_owned(header);
                     pending.push((text, path.parent().unwrap_or(base).to_owned()));
                 }
             }

@@ -71,7 +71,7 @@ impl Neighbours {
             command.extend(["-I", "-S", "-c", STANDARD_MODULES].map(OsString::from));
             command.extend(self.0.keys().map(|path| top_module(path).into()));
             let said = tool::run(command, build, &recipe.language.env)?.stdout;
-            standard = String::from_utf8_lossy(&said).into_owned();
+            standard = String::from_utf8_lossy_owned(said);
         }
         for (path, saved) in &self.0 {
             if !standard.split_whitespace().any(|module| module == top_module(path)) {

@@ -293,7 +293,7 @@ impl Recipe {
             copies.push((folder.join(path), self.source.with_file_name(path)));
         }
         let warnings = fs::read(folder.join(WARNINGS)).unwrap_or_default();
-        let warnings = String::from_utf8_lossy(&warnings).into_owned();
+        let warnings = String::from_utf8_lossy_owned(warnings);
         let entries = shim.map(|shim| shim.entry).into_iter().chain([entry]).collect();
         let notices = notices::of_build(self, fallbacks);
         let answering = compilation.driver.as_ref().map(Driver::answering).unwrap_or_default();

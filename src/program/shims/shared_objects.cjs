@@ -43,6 +43,10 @@ class Original {
   constructor(object, watched) {
     this.object = object;
     this.watchesAll = !watched;
+    if (!watched) {
+      // Node loads some globals when they are first looked at, and that adds further keys.
+      Object.getOwnPropertyDescriptors(object);
+    }
     this.watched = watched ?? ownKeys(object);
     this.extensible = isExtensible(object);
     this.properties = this.watched.map((key) => getOwnPropertyDescriptor(object, key));

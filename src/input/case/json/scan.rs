@@ -136,7 +136,7 @@ impl<'a> Json<'a> {
         }
         let (digits, exponent) = written.split_once(['e', 'E']).unwrap_or((written, "0"));
         let exponent = exponent.parse::<i32>().ok()?;
-        let (unsigned, _) = long_number(digits.strip_prefix('-').unwrap_or(digits).as_bytes())?;
+        let (unsigned, _) = long_number(digits.trim_prefix('-').as_bytes())?;
         if exponent.unsigned_abs() > GREATEST_EXPONENT {
             return None;
         }

@@ -1,5 +1,6 @@
 //! Writes the arguments of a call, or the two lines of a class, as compact JSON.
 
+use core::fmt::NumBuffer;
 use std::io::Write;
 
 use crate::input::case::tree::Shape;
@@ -88,7 +89,7 @@ impl Case {
             _ if variable.wide => {
                 write!(text, "{}", self.number(var, cell)).expect("a Vec takes any write")
             }
-            _ => text.extend_from_slice(itoa::Buffer::new().format(cell).as_bytes()),
+            _ => text.extend_from_slice(cell.format_into(&mut NumBuffer::new()).as_bytes()),
         }
     }
 }

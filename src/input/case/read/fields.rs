@@ -250,7 +250,7 @@ fn short_integer(text: &[u8]) -> Option<(Number, usize)> {
 
 /// Any canonical number, and its length.
 pub fn long_number(token: &[u8]) -> Option<(Number, usize)> {
-    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+    let unsigned = token.trim_prefix(b"-");
     let mut parts = unsigned.splitn(2, |&byte| byte == b'.');
     let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
     let (whole, fraction) = (parts.next()?, parts.next());

@@ -42,8 +42,7 @@ pub struct Layout {
 
 /// The layouts that read every sample, likeliest first. Samples that are not text have none.
 pub fn layouts(samples: &[&[u8]]) -> Vec<Layout> {
-    let texts =
-        samples.iter().map(|sample| str::from_utf8(sample.strip_prefix(BOM).unwrap_or(sample)));
+    let texts = samples.iter().map(|sample| str::from_utf8(sample.trim_prefix(BOM)));
     let Ok(texts) = texts.collect::<Result<Vec<_>, _>>() else { return Vec::new() };
     let mut layouts = unchecked(&texts, Blanks::Spacing);
     if texts.iter().any(|text| text.lines().any(|line| line.trim_ascii().is_empty())) {

@@ -81,6 +81,6 @@ impl<'a> Survey<'a> {
 fn after<'a>(line: &'a str, tokens: &[Token]) -> &'a str {
     tokens.iter().fold(line, |rest, token| {
         let rest = &rest.trim_ascii_start()[token.text.len()..];
-        rest.strip_prefix(' ').unwrap_or(rest)
+        rest.trim_prefix(' ')
     })
 }

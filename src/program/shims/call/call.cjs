@@ -182,12 +182,17 @@ function banryeStart(plan) {
   }
   if (plan.uses_nodes) {
     site.ListNode = class ListNode {
+      /** @param {unknown} next */
       constructor(val = 0, next = null) {
         this.val = val;
         this.next = next;
       }
     };
     site.TreeNode = class TreeNode {
+      /**
+       * @param {unknown} left
+       * @param {unknown} right
+       */
       constructor(val = 0, left = null, right = null) {
         this.val = val;
         this.left = left;

@@ -87,7 +87,7 @@ fn part(argument: &Argument, mention: &Mention, is_in_formula: bool) -> Option<V
 
 fn value(cell: &Cell, subscripts: &[&str], is_length: bool) -> Option<Term> {
     if is_length {
-        let own = || Some(Term::call("len", Term::name(&cell.name))).filter(|_| cell.seen.is_text);
+        let own = || cell.seen.is_text.then(|| Term::call("len", Term::name(&cell.name)));
         return cell.length.clone().or_else(own);
     }
     let written = subscripts.iter().take_while(|subscript| !subscript.is_empty());

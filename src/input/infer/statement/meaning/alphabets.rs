@@ -154,8 +154,8 @@ impl<'a> Reader<'a> {
                 Fact::Members(name, numbers.collect::<Option<_>>()?)
             } else if listed.iter().any(is_word) {
                 let words = listed.iter().map(|term| Term::Text(spelling(term)));
-                Some(Fact::Members(name, words.collect()))
-                    .filter(|_| listed.len() > 1 && !known.seen.is_joined)?
+                (listed.len() > 1 && !known.seen.is_joined)
+                    .then(|| Fact::Members(name, words.collect()))?
             } else {
                 let characters =
                     characters(phrase, &listed, &[terms("from"), terms("to")].concat())?;
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
                     && listed.is_empty();
                 // "n digits" is also said of a string of zeroes and ones.
                 let is_loose = phrase.group("digits").is_some() && known.seen.characters.len() <= 2;
-                Some(Fact::Characters(name, characters)).filter(|_| !is_remote && !is_loose)?
+                (!is_remote && !is_loose).then_some(Fact::Characters(name, characters))?
             };
             Some((known.field.name.as_str(), fact))
         };

@@ -102,9 +102,9 @@ impl<'a> Reader<'a> {
             _ if !is_given => None,
             "connected" => {
                 let is_of_two = pattern!(" (?:by|with|to)$").is_match(phrase.group("connected")?);
-                Some(vec![holds("connected", edge)]).filter(|_| !is_of_two && !is_directed)
+                (!is_of_two && !is_directed).then(|| vec![holds("connected", edge)])
             }
-            "acyclic" => Some(vec![holds("dag", edge)]).filter(|_| is_directed),
+            "acyclic" => is_directed.then(|| vec![holds("dag", edge)]),
             "simple" if !is_of_graph => None,
             "loops" | "doubles" if !is_denied => None,
             "loops" => Some(vec![no_loops]),
@@ -153,8 +153,7 @@ impl<'a> Reader<'a> {
                     Term::Number((group == "odd").into()),
                 )),
             };
-            return Some(fields.iter().map(parity).collect())
-                .filter(|_| is_direct && !fields.is_empty());
+            return (is_direct && !fields.is_empty()).then(|| fields.iter().map(parity).collect());
         }
 
         if phrase.group("balanced").is_some() {

@@ -36,7 +36,7 @@ impl Reader<'_> {
         let lists: Vec<_> = chain.groups.iter().map(list).collect();
         let ends = lists.iter().enumerate().find_map(|(start, list)| {
             let end = lists.iter().rposition(|other| list.is_some() && other == list)?;
-            Some((start, end, list.clone()?)).filter(|_| end > start)
+            (end > start).then_some((start, end, list.clone()?))
         });
         let Some((start, end, list)) = ends else { return Some(chain.clone()) };
         let (first, last) = (&chain.groups[start][0], &chain.groups[end][0]);

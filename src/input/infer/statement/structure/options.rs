@@ -207,7 +207,7 @@ impl Options<'_> {
         let is_counted =
             self.passage.values.as_ref().is_some_and(|count| count.constant().is_none());
         let is_column = self.passage.is_plural || row.iter().any(Field::is_list);
-        Some(row).filter(|_| !is_counted || is_column || self.width().is_some())
+        (!is_counted || is_column || self.width().is_some()).then_some(row)
     }
 
     fn single_values(&self, mentions: &[&Mention], count: usize) -> Row {

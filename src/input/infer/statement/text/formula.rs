@@ -225,7 +225,8 @@ impl<'a> Parser<'a> {
                 Some(bracketed(self.closed_by("}")?, |terms| Term::Call("set", terms)))
             }
             Kind::Mark('|') => {
-                Some(Term::call("abs", self.sum()?)).filter(|_| self.eat("|").is_some())
+                let inner = self.sum()?;
+                self.eat("|").map(|_| Term::call("abs", inner))
             }
             Kind::Mark('∑') => {
                 while self.eat("_^").is_some() {

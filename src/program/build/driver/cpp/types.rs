@@ -68,12 +68,12 @@ impl<'a> Aliases<'a> {
 }
 
 pub fn kind(spelling: &str) -> Kind {
-    let spelling = spelling.strip_prefix("std::").unwrap_or(spelling);
+    let spelling = spelling.trim_prefix("std::");
     if let Some(("vector", item)) = generic(spelling, ['<', '>']) {
         return Kind::list(kind(item));
     }
-    let spelling = spelling.strip_suffix(" int").unwrap_or(spelling);
-    match spelling.strip_prefix("signed ").unwrap_or(spelling) {
+    let spelling = spelling.trim_suffix(" int");
+    match spelling.trim_prefix("signed ") {
         "void" => Kind::Void,
         "bool" => Kind::Boolean,
         "char" => Kind::Character,
