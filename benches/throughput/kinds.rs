@@ -99,11 +99,11 @@ pub fn run() -> Result<()> {
         ("function.cpp", FUNCTION_REFERENCE),
         ("secret.spec", SECRET),
         ("secret", "700 1\n"),
-        ("interactor.cpp", INTERACTOR),
+        ("jury.cpp", INTERACTOR),
     ] {
         fs::write(name, text)?;
     }
-    output(&["g++", "-O2", "-o", "interactor", "interactor.cpp"])?;
+    output(&["g++", "-O2", "-o", "jury", "jury.cpp"])?;
     println!(
         "{:<8}{:>9}{:>10}{:>8}{:>9}{:>13}{:>8}",
         "", "main", "function", "ratio", "afresh", "interactive", "ratio"
@@ -115,7 +115,7 @@ pub fn run() -> Result<()> {
         let function = banrye(&["call.spec", file, "--against", "function.cpp"], "1")?;
         fs::write(file, GUESSERS[index])?;
         let afresh = afresh(&command_for(language, file)?)?;
-        let warm = banrye(&["secret.spec", file, "--interactor", "interactor.cpp"], "1")?;
+        let warm = banrye(&["secret.spec", file, "--interactor", "jury.cpp"], "1")?;
         println!(
             "{language:<8}{main:>9.0}{function:>10.0}{:>7.2}x{afresh:>9.0}{warm:>13.0}{:>7.1}x",
             function / main,
@@ -131,7 +131,7 @@ fn afresh(solution: &[String]) -> Result<f64> {
     while start.elapsed() < TIME / 2 {
         let ((hears, asks), (listens, replies)) = (io::pipe()?, io::pipe()?);
         let mut interactor =
-            Command::new("./interactor").arg("secret").stdin(hears).stdout(replies).spawn()?;
+            Command::new("./jury").arg("secret").stdin(hears).stdout(replies).spawn()?;
         Command::new(&solution[0])
             .args(&solution[1..])
             .stdin(listens)
