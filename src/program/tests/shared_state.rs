@@ -51,7 +51,7 @@ fn node_forgets_changes_to_built_in_objects() {
     for (change, need, mode) in [
         ("Map.prototype.mark = 1", "new Map().mark", REUSE),
         ("Array.prototype.at = () => 5", "[].at(0)", REUSE),
-        ("[].values().constructor.mark = 1", "({}).constructor.mark", REUSE),
+        ("[].values().constructor.mark = 1", "new Set().keys().constructor.mark", REUSE),
         ("1n.__proto__.mark = 1", "2n.mark", REUSE),
         ("{ const m = Math; m.abs = () => 1 }", "Math.abs(0)", REUSE),
         ("isNaN = () => true", "isNaN(0)", REUSE),
