@@ -94,14 +94,21 @@ impl fmt::Display for Transcript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const FIRST: usize = 10;
         const LAST: usize = 20;
-        let left_out = self.lines().count().saturating_sub(FIRST + LAST);
+        // A solution that goes on talking to itself must not push the last answers out of sight.
+        const UNANSWERED: usize = 5;
+        let speakers: Vec<_> = self.lines().map(|(speaker, _)| speaker).collect();
+        let unanswered = speakers.iter().rev().take_while(|&&who| who == Speaker::Solution).count();
+        let end = speakers.len() - unanswered.saturating_sub(UNANSWERED);
+        let left_out = end.saturating_sub(FIRST + LAST);
+        let more = |count: usize| (count > 0).then(|| format!("… {count} more"));
         let line = |(speaker, words): (Speaker, &[u8])| {
             let words = String::from_utf8_lossy(&words[..words.len().min(1000)]);
             format!("{:<12}{}", format!("{}:", speaker.name()), clipped(&words, 100))
         };
-        let mut lines: Vec<_> = self.lines().take(FIRST).map(line).collect();
-        lines.extend((left_out > 0).then(|| format!("… {left_out} more")));
-        lines.extend(self.lines().skip(FIRST + left_out).map(line));
+        let mut lines: Vec<_> = self.lines().take(end.min(FIRST)).map(line).collect();
+        lines.extend(more(left_out));
+        lines.extend(self.lines().take(end).skip(FIRST + left_out).map(line));
+        lines.extend(more(speakers.len() - end));
         f.write_str(&if lines.is_empty() { "(nothing)".to_owned() } else { lines.join("\n") })
     }
 }
@@ -137,5 +144,22 @@ impl Outcome {
 
     pub fn is_standstill(&self) -> bool {
         self.conversation.as_ref().is_some_and(|it| matches!(it.closing, Closing::Standstill(_)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_at_the_end_does_not_hide_the_last_answer() {
+        let mut transcript = Transcript::default();
+        for round in 0..40 {
+            transcript.add(Speaker::Solution, b"?\n");
+            transcript.add(Speaker::Interactor, format!("answer {round}\n").as_bytes());
+        }
+        transcript.add(Speaker::Solution, &b"0\n".repeat(1000));
+        let end = format!("interactor: answer 39\n{}… 995 more", "solution:   0\n".repeat(5));
+        assert!(transcript.to_string().ends_with(&end), "{transcript}");
     }
 }
