@@ -1,7 +1,9 @@
 //! Small cases per second in each language, beside a fresh process for every case and beside the
 //! peers `stressed` and `cpast` where they are on the path. The reference is C++ throughout.
-//! With `--kinds`, functions and interactive problems.
+//! With `--kinds`, functions and interactive problems. With `--edits`, the time from a saved file to
+//! its counterexample.
 
+mod edits;
 mod kinds;
 mod programs;
 
@@ -26,6 +28,8 @@ fn main() -> Result<()> {
     }
     if std::env::args().any(|word| word == "--kinds") {
         return kinds::run();
+    } else if std::env::args().any(|word| word == "--edits") {
+        return edits::run();
     }
     let python = python()?;
 

@@ -11,14 +11,43 @@ pub const INTERRUPTED: u8 = 130;
 const GRACE: Duration = Duration::from_secs(2);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
+static OUTDATED: AtomicBool = AtomicBool::new(false);
+static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 static HAS_SOMETHING_TO_KEEP: AtomicBool = AtomicBool::new(false);
 
 pub fn is_requested() -> bool {
     REQUESTED.load(Relaxed)
 }
 
+/// Whether a watched file has been saved since the run began.
+pub fn is_outdated() -> bool {
+    OUTDATED.load(Relaxed)
+}
+
+pub fn is_stopping() -> bool {
+    is_requested() || is_outdated()
+}
+
+/// Ends the run, whose result is of no more use.
+pub fn outdate() {
+    OUTDATED.store(true, Relaxed);
+    crate::program::cancel();
+}
+
+/// Lets another run begin.
+pub fn start_over() {
+    OUTDATED.store(false, Relaxed);
+    crate::program::resume();
+    if is_requested() {
+        crate::program::cancel();
+    }
+}
+
 /// From now on, signals end runs in an orderly way.
 pub fn listen() -> std::io::Result<()> {
+    if IS_LISTENING.swap(true, Relaxed) {
+        return Ok(());
+    }
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
     std::thread::spawn(move || {
         signals.forever().next();

@@ -16,13 +16,14 @@ mod shrink;
 mod solve;
 mod stress;
 mod validate;
+mod watch;
 mod workshop;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use output::{BAD, say};
+use output::say;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,8 +97,7 @@ pub fn main() -> ExitCode {
             ExitCode::from(interrupt::INTERRUPTED)
         }
         Err(error) => {
-            let message = crate::engine::display::printable(format!("{error:#}").as_bytes());
-            output::note(format_args!("{BAD}error:{BAD:#} {message}"));
+            let message = output::error(&error);
             if json {
                 // The error has been told; there is nowhere to tell of another.
                 let _ = output::json(&serde_json::json!({ "error": message }));

@@ -11,7 +11,7 @@ use crate::engine::Inspecting;
 use crate::engine::compare::{Spacing, Unordered};
 use crate::engine::search::{Settings, Shard};
 use crate::problem::folder::NamedFiles;
-use crate::problem::{Overrides, Task};
+use crate::problem::{Lasting, Overrides, Task};
 use crate::program::MB;
 
 #[derive(Args)]
@@ -97,6 +97,8 @@ pub struct RunOptions {
     /// How many workers [default: every core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    #[arg(skip)]
+    pub lasting: Lasting,
 }
 
 #[derive(Args)]
@@ -211,6 +213,7 @@ impl ProblemOptions {
             language: self.language.clone(),
             include_dirs: self.include_dirs.clone(),
             defines: self.defines.clone(),
+            lasting: run.lasting.clone(),
             cold: run.cold,
             inspecting: match (run.sanitize, run.no_sanitize) {
                 (true, _) => Inspecting::Always,

@@ -41,6 +41,13 @@ pub fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
+/// Tells of an error, and returns its text.
+pub fn error(error: &anyhow::Error) -> String {
+    let message = crate::engine::display::printable(format!("{error:#}").as_bytes());
+    note(format_args!("{BAD}error:{BAD:#} {message}"));
+    message
+}
+
 pub fn warn(text: impl Display) {
     note(format_args!("{WARN}warning:{WARN:#} {text}"));
 }

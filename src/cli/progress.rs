@@ -37,3 +37,14 @@ impl Spinner {
         }
     }
 }
+
+pub const EXPLAINING: &str = "looking for the cause";
+
+/// For work between two things that are printed.
+pub fn with_spinner<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    let spinner = Spinner::new();
+    spinner.say(|| doing.to_owned());
+    let result = work();
+    spinner.finish();
+    result
+}

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Status;
 use super::options::{ProblemOptions, RunOptions, ShrinkOptions};
 use super::output::{self, WARN, say};
+use super::progress::{EXPLAINING, with_spinner};
 use super::report::{self, Delivery};
 use super::workshop::Workshop;
 use crate::engine::settle::{Diligence, Settled};
@@ -67,12 +68,8 @@ impl Shrink {
 
         let inspects = engine.inspecting != Inspecting::Never;
         let terms = Terms { inspects, ..Terms::new(Start::Cold, Ask::Within(PATIENCE)) };
-        let diligence = Diligence {
-            shrink_time: self.shrink.shrink_time,
-            seed: 0,
-            explains: true,
-            known_to_pass: 0,
-        };
+        let diligence =
+            Diligence { shrink_time: self.shrink.shrink_time, seed: 0, known_to_pass: 0 };
         let tell = |status, object, text: String| {
             shop.progress.finish();
             if json { output::json(&object) } else { say(text) }.map(|()| status)
@@ -115,7 +112,13 @@ impl Shrink {
                     replay,
                 };
                 delivery
-                    .deliver(json.then(|| json!({})), self.html.as_deref())
+                    .deliver(
+                        |finding| {
+                            with_spinner(EXPLAINING, || judge.explain(&mut *solution, finding))
+                        },
+                        json.then(|| json!({})),
+                        self.html.as_deref(),
+                    )
                     .map(|()| Status::Failed)
             }
             Settled::Disputed(dispute) => {

@@ -3,14 +3,15 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::Status;
 use super::options::{ProblemOptions, RunOptions, SearchOptions};
 use super::output::{self, HEADING, counted, say, shown};
+use super::progress::{EXPLAINING, with_spinner};
 use super::report::{Delivery, Summary};
 use super::workshop::Workshop;
+use super::{Status, interrupt, watch};
 use crate::engine::search::{Conclusion, Search, Settings};
 use crate::engine::stored::Test;
-use crate::engine::{Engine, Setup};
+use crate::engine::{Engine, Finding, Judge, Setup};
 use crate::problem::{Needs, Runnable};
 
 /// Search for a counterexample, shrink it and save it as a fixture
@@ -29,6 +30,9 @@ pub struct Stress {
     /// Write the counterexample as a web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Run again whenever a file is saved, until Ctrl-C
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
     #[command(flatten)]
     search: SearchOptions,
     #[command(flatten)]
@@ -47,6 +51,13 @@ struct Round<'a> {
 
 impl Stress {
     pub(super) fn run(mut self, json: bool) -> Result<Status> {
+        if !self.watch {
+            return self.run_once(json);
+        }
+        watch::repeat(&self.run.lasting.watched.clone(), || self.run_once(json))
+    }
+
+    fn run_once(&mut self, json: bool) -> Result<Status> {
         let task = self.problem.open_with(&self.run, &mut self.solutions)?;
         let files = Vec::from_iter(self.solutions.iter().map(|path| task.solution(path)));
         let built_in =
@@ -104,6 +115,9 @@ impl Stress {
     ) -> Result<(Status, Value)> {
         let Round { shop, engine, settings, stored, stale, json } = round;
         let report = Search::new(engine, &|| shop.solver(solution), *settings).run(stored)?;
+        if interrupt::is_outdated() {
+            return Ok((Status::Interrupted, Value::Null));
+        }
         let summary =
             Summary { built: shop, settings, report: &report, refusals: engine.refusals() };
         let mut object = summary.to_json();
@@ -121,7 +135,12 @@ impl Stress {
                 let replay =
                     self.problem.command_line(&self.run, "stress", names, &["--cases", "0"]);
                 let delivery = Delivery { built: shop, conviction, occasion, replay };
-                delivery.deliver(json.then_some(object), self.html.as_deref())?;
+                let explain = |finding: &Finding| {
+                    with_spinner(EXPLAINING, || {
+                        Judge::new(engine).explain(&mut *shop.solver(solution), finding)
+                    })
+                };
+                delivery.deliver(explain, json.then_some(object), self.html.as_deref())?;
                 return Ok((Status::Failed, Value::Null));
             }
             Conclusion::Passed => Status::Passed,

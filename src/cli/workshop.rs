@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::interrupt;
 use super::output::warn;
-use super::progress::Spinner;
+use super::progress::{Spinner, with_spinner};
 use crate::engine::display::printable;
 use crate::engine::stored::{Loader, Test};
 use crate::engine::{Clock, Engine, Judge, Stage};
@@ -117,7 +117,7 @@ fn observe(progress: &Spinner, stage: Stage) {
             progress.say(|| "timing the accepted solutions; --time-limit skips this".to_owned())
         }
         Stage::Inspecting => progress.say(|| "looking for undefined behaviour".to_owned()),
-        Stage::Explaining => progress.say(|| "looking for the cause".to_owned()),
+        Stage::Doubting => progress.say(|| "checking the reference".to_owned()),
         Stage::Settled => interrupt::allow_a_moment(false),
     }
 }
@@ -136,14 +136,19 @@ impl Clock for Workshop {
     }
 
     fn is_interrupted(&self) -> bool {
-        interrupt::is_requested()
+        interrupt::is_stopping()
     }
 }
 
 impl Drop for Workshop {
     fn drop(&mut self) {
-        self.stop_building();
         self.progress.finish();
         self.notices().iter().for_each(warn);
+        if let Some(toolchains) = self.toolchains().filter(|toolchains| toolchains.has_chores()) {
+            with_spinner("precompiling headers, so that the next runs are quicker", || {
+                toolchains.do_chores()
+            });
+        }
+        self.stop_building();
     }
 }

@@ -209,8 +209,7 @@ impl<'a> Grader<'a> {
         let is_in_question =
             !finding.outcome.ending.is_limit() && !matches!(finding.answer, Answer::Recorded(_));
         let shrink_time = if is_in_question { SHRINK_TIME } else { Duration::ZERO };
-        let diligence =
-            Diligence { shrink_time, seed: 0, explains: false, known_to_pass: u64::MAX - 1 };
+        let diligence = Diligence { shrink_time, seed: 0, known_to_pass: u64::MAX - 1 };
         Ok(match judge.settle(solution, finding.clone(), diligence)? {
             Settled::Convicted(_) => {
                 *is_convicted = true;

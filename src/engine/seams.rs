@@ -173,7 +173,8 @@ pub enum Stage<'a> {
     Failing(&'a Input),
     /// The search is over, but for the checked runs.
     Inspecting,
-    Explaining,
+    /// The reference is looked into.
+    Doubting,
     Settled,
 }
 

@@ -108,8 +108,7 @@ impl<'a> Session<'a> {
         };
         let judgement = judge.judge(&mut *solution, input, terms)?;
         let Some(seen) = Self::finding(input, judgement)? else { return Ok(()) };
-        let diligence =
-            Diligence { shrink_time: SHRINK_TIME, seed: 0, explains: false, known_to_pass: 0 };
+        let diligence = Diligence { shrink_time: SHRINK_TIME, seed: 0, known_to_pass: 0 };
         match judge.settle(&mut *solution, seen, diligence)? {
             Settled::Convicted(found) => Err(self.keep(*found)),
             Settled::Disputed(dispute) => Err(Failure::disputed(&dispute)),

@@ -98,6 +98,7 @@ impl Builder {
             include_dirs: overrides.include_dirs.clone(),
             defines: overrides.defines.clone(),
             signature: signature.cloned(),
+            watched: overrides.lasting.watched.clone(),
             cold: overrides.cold,
             ..BuildOptions::default()
         };

@@ -16,7 +16,7 @@ use crate::engine::sources::Source;
 use crate::engine::stored::{Loader, Provenance};
 use crate::engine::{Check, Checks, Inspecting, Setup, Solver, Stage, Validator};
 use crate::library::RustSolver;
-use crate::program::{self, Limits, Program, Site};
+use crate::program::{self, Limits, Program, Site, Toolchains};
 
 const GUESSED: &str =
     "New cases only look like the package's small tests. An input.spec would reach further.";
@@ -204,7 +204,8 @@ impl BuiltTask {
                     (None, None) => Channel::Streams,
                 };
                 let limits = limits(program.allowance(self.task.limits()));
-                Box::new(SolverProgram::new(program, limits, channel))
+                let standby = is_reference.then(|| self.task.overrides.lasting.reference.clone());
+                Box::new(SolverProgram::new(program, limits, channel, standby.unwrap_or_default()))
             }
         }
     }
@@ -238,7 +239,7 @@ impl BuiltTask {
         self.task.own_generator().is_some() || !self.generators.is_empty()
     }
 
-    /// Reads the samples, the problem's other tests and the fixtures.
+    /// Reads the samples, the fixtures and the problem's other tests.
     pub fn load_stored(&self, loader: &mut Loader) -> Result<()> {
         let files = &self.task.files;
         if files.output_only {
@@ -253,19 +254,24 @@ impl BuiltTask {
         };
         // Solutions that are their own reference are held to an answer file, not tried on it.
         loader.believes_answers = self.has_panel();
-        for case in &files.cases {
-            loader.add_file(case, provenance(case.is_sample))?;
+        let (samples, others): (Vec<_>, Vec<_>) =
+            files.cases.iter().partition(|case| case.is_sample);
+        samples.iter().try_for_each(|case| loader.add_file(case, provenance(true)))?;
+        // After an edit, what failed before is the likeliest to fail.
+        for case in self.task.fixtures.list()? {
+            loader.add_file(&case, Provenance::Fixture)?;
         }
+        others.iter().try_for_each(|case| loader.add_file(case, provenance(false)))?;
         for test in files.scripted.iter().filter(|_| !self.scripts.is_empty()) {
             let script = self.scripts.iter().find(|built| built.source() == test.generator.path);
             let input = roles::run_once(script.context("a generator was not built")?, &test.args)?;
             loader.add(test.name.clone(), input, test.answer.as_deref(), provenance(false))?;
         }
-        self.task
-            .fixtures
-            .list()?
-            .iter()
-            .try_for_each(|case| loader.add_file(case, Provenance::Fixture))
+        Ok(())
+    }
+
+    pub fn toolchains(&self) -> Option<&Toolchains> {
+        self.builder.as_ref().map(|builder| &builder.toolchains)
     }
 
     /// Stops the compilers that are still at work in the background. Nothing can run after this.

@@ -24,5 +24,5 @@ mod validators;
 pub use {
     build::{Builder, Role},
     built_task::{BuiltTask, Needs, Runnable},
-    task::{Overrides, Task},
+    task::{Lasting, Overrides, Task},
 };

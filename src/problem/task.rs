@@ -17,9 +17,16 @@ use crate::input::description::{Description, Signature};
 use crate::input::generate::Generator;
 use crate::input::infer::sketch::doubts_in;
 use crate::library::Problem;
-use crate::program::{Limits, MB};
+use crate::program::{Limits, MB, Standby, Watched};
 
 const FIXTURES: &str = "fixtures";
+
+/// What outlasts a task, for a command that opens it again and again.
+#[derive(Clone, Default)]
+pub struct Lasting {
+    pub watched: Watched,
+    pub reference: Standby,
+}
 
 /// What the user gives besides the problem's name.
 #[derive(Default)]
@@ -46,6 +53,7 @@ pub struct Overrides {
     pub language: Option<String>,
     pub include_dirs: Vec<PathBuf>,
     pub defines: Vec<String>,
+    pub lasting: Lasting,
     pub cold: bool,
     pub inspecting: crate::engine::Inspecting,
 }
@@ -64,6 +72,9 @@ pub struct Task {
 
 impl Task {
     pub fn open(problem: &Path, overrides: Overrides) -> Result<Self> {
+        let watched = &overrides.lasting.watched;
+        Folder::MANIFESTS.iter().for_each(|name| watched.add(&problem.join(name)));
+        watched.add(problem);
         let builtin = builtin::named(problem).map(|builtin| (builtin, (builtin.problem)()));
         let (name, description, mut files) = match &builtin {
             Some((builtin, problem)) => {
@@ -94,6 +105,10 @@ impl Task {
                 (name, Some(description), Folder::beside(problem)?)
             }
         };
+
+        for case in files.cases.iter().filter(|case| case.is_sample) {
+            case.answer.iter().chain([&case.input]).for_each(|path| watched.add(path));
+        }
 
         let source =
             |path: &Option<PathBuf>| path.clone().map(|path| ProgramFile { path, language: None });

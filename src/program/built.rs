@@ -107,6 +107,11 @@ impl Program {
         self.0.recipe.remembered(&self.0.build, inputs, compute)
     }
 
+    pub(super) fn is_same_build(&self, other: &Self) -> bool {
+        self.0.build.folders().eq(other.0.build.folders())
+            && self.0.recipe.language.run.0 == other.0.recipe.language.run.0
+    }
+
     pub(super) fn recipe(&self) -> &Recipe {
         &self.0.recipe
     }

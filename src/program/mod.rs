@@ -21,6 +21,7 @@ mod spot_check;
 #[cfg(test)]
 mod tests;
 mod warm;
+mod watched;
 mod words;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,15 +31,20 @@ pub use built::Program;
 pub use checked::Inspector;
 pub use config::Site;
 pub use job::{AnswerFile, Job, Limits, MB};
-pub use runner::{Partner, Runner};
+pub use runner::{Partner, Runner, Standby};
+pub use watched::Watched;
 
 pub use crate::engine::{Diagnosis, Ending, Outcome};
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 
-/// Ends every build and run in flight with an error, and all later ones too.
+/// Ends every build and run in flight with an error, and all later ones until [`resume`].
 pub fn cancel() {
     CANCELLED.store(true, Ordering::Relaxed);
+}
+
+pub fn resume() {
+    CANCELLED.store(false, Ordering::Relaxed);
 }
 
 /// Whether [`cancel`] has been called.

@@ -27,6 +27,7 @@ mod statements;
 mod trust;
 mod undefined;
 mod validators;
+mod watching;
 
 use std::fs;
 use std::path::{Path, PathBuf};

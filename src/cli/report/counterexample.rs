@@ -10,7 +10,7 @@ use super::finding::{hints, section, sections, to_json};
 use crate::cli::output::{self, BAD, counted, grouped, lossy, say, shown};
 use crate::cli::picture::Page;
 use crate::cli::show;
-use crate::engine::settle::Conviction;
+use crate::engine::settle::{Conviction, Explanation};
 use crate::engine::{Answer, Ending, Finding};
 use crate::problem::BuiltTask;
 
@@ -24,41 +24,48 @@ pub struct Delivery<'a> {
 
 impl Delivery<'_> {
     /// Saves the fixture, then reports it: as text, or added to `summary` as JSON.
-    pub fn deliver(&self, summary: Option<Value>, html: Option<&Path>) -> Result<()> {
-        let Conviction { finding, explanation, .. } = self.conviction;
-        // If it cannot be saved, it is still shown before the error.
-        let has_panel = self.built.has_panel();
+    pub fn deliver(
+        &self,
+        explain: impl FnOnce(&Finding) -> Explanation,
+        summary: Option<Value>,
+        html: Option<&Path>,
+    ) -> Result<()> {
+        let (finding, has_panel) = (&self.conviction.finding, self.built.has_panel());
         // Of solutions that disagree, even the most may be wrong.
         let is_believed = !has_panel || matches!(finding.answer, Answer::Recorded(_));
         let answer = finding.answer.text().filter(|_| is_believed);
+        // If it cannot be saved, it is still shown before the error.
         let saved = self.built.task.fixtures.save(finding.input.text(), answer);
         // After Ctrl-C nothing runs any more, and the two outputs at hand are shown.
         let split = has_panel.then(|| Disagreement::on(self.built, finding).ok()).flatten();
         let split = split.as_ref();
         match (summary, &saved) {
             (Some(mut summary), Ok(fixture)) => {
-                let mut found = to_json(finding);
+                let (mut found, explanation) = (to_json(finding), explain(finding));
                 found["expected"] = json!(answer.map(lossy));
                 found["outputs"] = json!(split.map(Disagreement::to_json));
                 found["fixture"] = json!(fixture.to_string_lossy());
                 found["replay"] = json!(self.replay);
                 found["cause"] = json!(explanation.cause.as_ref().map(ToString::to_string));
                 found["cut_short"] = json!(self.conviction.is_unfinished);
-                found["hints"] = json!(hints(self.built, self.conviction));
+                found["hints"] = json!(hints(self.built, finding, &explanation));
                 (summary["verdict"], summary["counterexample"]) =
                     (finding.verdict.code().into(), found);
                 output::json(&summary)?;
             }
             (Some(_), Err(_)) => output::note(self.text(split)),
-            (None, Ok(fixture)) => {
-                say(format_args!(
-                    "{}\nSaved as {}. Replay it with:\n  {}",
-                    self.text(split),
-                    shown(fixture),
-                    self.replay
-                ))?;
+            (None, _) => {
+                say(self.text(split).trim_end())?;
+                let mut rest = self.reasons(&explain(finding));
+                if let Ok(fixture) = &saved {
+                    rest += &format!(
+                        "\nSaved as {}. Replay it with:\n  {}",
+                        shown(fixture),
+                        self.replay
+                    );
+                }
+                say(rest)?;
             }
-            (None, Err(_)) => say(self.text(split))?,
         }
         saved?;
         html.map_or(Ok(()), |path| self.write_page(path, split))
@@ -88,17 +95,22 @@ impl Delivery<'_> {
     }
 
     fn text(&self, split: Option<&Disagreement>) -> String {
-        let Conviction { finding, explanation, .. } = self.conviction;
-        let mut text = match split {
+        let finding = &self.conviction.finding;
+        let text = match split {
             Some(split) => split.sections(self.built, finding),
             None => sections(self.built, finding),
         };
+        format!("{BAD}{}{BAD:#} {}\n{text}", self.words(), self.headline())
+    }
+
+    fn reasons(&self, explanation: &Explanation) -> String {
+        let mut text = String::new();
         explanation.cause.iter().for_each(|cause| section(&mut text, "Why", &cause.to_string()));
-        let hints = hints(self.built, self.conviction);
+        let hints = hints(self.built, &self.conviction.finding, explanation);
         if !hints.is_empty() {
             section(&mut text, "Note", &hints.join("\n"));
         }
-        format!("{BAD}{}{BAD:#} {}\n{text}", self.words(), self.headline())
+        text
     }
 
     fn write_page(&self, path: &Path, split: Option<&Disagreement>) -> Result<()> {

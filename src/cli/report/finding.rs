@@ -9,7 +9,7 @@ use crate::cli::output::{HEADING, indented, lossy};
 use crate::cli::show;
 use crate::engine::compare::{Difference, Returned};
 use crate::engine::display::excerpt;
-use crate::engine::settle::{Conviction, Dispute};
+use crate::engine::settle::{Dispute, Explanation};
 use crate::engine::{Answer, Doubt, Ending, Fault, Finding, Speaker, Verdict};
 use crate::input::generate::Plan;
 use crate::problem::BuiltTask;
@@ -94,10 +94,10 @@ pub fn sections(built: &BuiltTask, finding: &Finding) -> String {
 }
 
 /// What else the user should think of before they look for the mistake.
-pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
-    let (finding, mut hints) = (&conviction.finding, Vec::new());
+pub fn hints(built: &BuiltTask, finding: &Finding, explanation: &Explanation) -> Vec<String> {
+    let mut hints = Vec::new();
     if finding.verdict == Verdict::Undefined {
-        let cause = conviction.explanation.cause.as_ref();
+        let cause = explanation.cause.as_ref();
         hints.push(match cause.is_some_and(|cause| cause.fault == Fault::Wrap) {
             true => "Use a wider type. If it wraps on purpose, leave out --sanitize.".into(),
             false => "The output may be right here, and wrong with a judge's compiler. To look past this, give --no-sanitize.".into(),
@@ -108,15 +108,15 @@ pub fn hints(built: &BuiltTask, conviction: &Conviction) -> Vec<String> {
         hints.push("A flush is probably missing. End each line, and flush after it: `endl` or `fflush(stdout)`, `print(..., flush=True)`, `out.flush()`.".into());
         hints.push("If it does flush, it reads more than the interactor has said.".into());
     }
-    if let Some(aside) = &conviction.explanation.aside {
+    if let Some(aside) = &explanation.aside {
         hints.push(format!("This also happens, but may not be the cause: {aside}"));
     }
-    if let Some(party) = conviction.keeps_state.filter(|_| !built.has_panel()) {
+    if let Some(party) = explanation.keeps_state.filter(|_| !built.has_panel()) {
         hints.push(format!(
             "Each test of this input passes alone. Look in {party} for something that is not reset between tests."
         ));
     }
-    if finding.verdict == Verdict::Flaky && conviction.explanation.cause.is_none() {
+    if finding.verdict == Verdict::Flaky && explanation.cause.is_none() {
         hints.push("Look for uninitialised memory, randomness, the clock or threads.".into());
     }
     if matches!(finding.answer, Answer::Recorded(_))

@@ -223,7 +223,7 @@ impl<'a> Search<'a> {
         let known_to_pass =
             if is_sure && !seen.verdict.is_lesser() { listed.values as u64 } else { 0 };
         drop(state);
-        let diligence = Diligence { shrink_time, seed, explains: true, known_to_pass };
+        let diligence = Diligence { shrink_time, seed, known_to_pass };
         let paused_at = self.elapsed();
         Ok(match judge.settle(solution, seen.clone(), diligence)? {
             Settled::Convicted(conviction) => {

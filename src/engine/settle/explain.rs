@@ -11,7 +11,7 @@ use super::patience_for;
 use crate::engine::sources::{Draw, Turn};
 use crate::engine::*;
 use crate::input::description::Number;
-use crate::input::edit::{Dimension, Draft, Hints, mutate};
+use crate::input::edit::{Dimension, Draft, Hints, mutate, single_tests};
 use crate::input::generate::Entropy;
 
 const WITNESSES: usize = 6;
@@ -24,14 +24,56 @@ pub struct Explanation {
     pub cause: Option<Diagnosis>,
     /// A fault that is worth mending too, but may have nothing to do with the failure.
     pub aside: Option<Diagnosis>,
+    /// If it holds several tests that each pass alone: the program that answers them otherwise together.
+    pub keeps_state: Option<&'static str>,
 }
 
 /// Inputs that pass, with what the solution prints for each.
 pub type Witnesses = Vec<(Input, Vec<u8>)>;
 
 impl Judge<'_> {
+    /// It may have to wait for a checked build, so a counterexample is shown first. One that cannot
+    /// be explained is no less real.
+    pub fn explain(&mut self, solution: &mut dyn Solver, finding: &Finding) -> Explanation {
+        // A timeout has used enough time already, and what causes one is wrong from early on.
+        let share = if finding.verdict == Verdict::TimeLimit { 20 } else { 1 };
+        let request = Request::to_inspect(Start::Cold, solution.time_limit() / share);
+        let inspection = solution.inspect(&finding.input, finding.outcome.printed(), request);
+        let picked = self.pick_cause(solution, finding, inspection.unwrap_or_default().faults);
+        let keeps_state = self.who_keeps_state(solution, finding);
+        Explanation { keeps_state, ..picked.unwrap_or_default() }
+    }
+
+    fn who_keeps_state(
+        &mut self,
+        solution: &mut dyn Solver,
+        finding: &Finding,
+    ) -> Option<&'static str> {
+        const MOST_TESTS: usize = 8;
+        let generator = self.engine.generator?;
+        let tests = single_tests(generator, finding.input.case()?);
+        let is_steady = !finding.outcome.ending.is_limit()
+            && !matches!(finding.verdict, Verdict::Flaky | Verdict::Undefined);
+        if !is_steady || !(2..=MOST_TESTS).contains(&tests.len()) {
+            return None;
+        }
+        let (terms, mut apart) =
+            (Terms::new(Start::Cold, Ask::Within(patience_for(&finding.answer))), Vec::new());
+        for test in tests {
+            let Ok(Judgement::Passes(outcome)) =
+                self.judge(solution, &Input::parsed(test, generator), terms)
+            else {
+                return None;
+            };
+            apart.extend(outcome.stdout);
+        }
+        let is_consistent =
+            finding.outcome.ending == Ending::Success && apart == finding.outcome.stdout;
+        Some(if is_consistent { "the reference" } else { "the solution" })
+    }
+
     /// Picks from the `faults` that the solution has on the failing input.
-    pub(super) fn explain(
+    fn pick_cause(
         &mut self,
         solution: &mut dyn Solver,
         finding: &Finding,
@@ -48,7 +90,7 @@ impl Judge<'_> {
             _ => finding.verdict == Verdict::Undefined,
         };
         if is_plain {
-            return Ok(Explanation { cause: faults.into_iter().next(), aside: None });
+            return Ok(Explanation { cause: faults.into_iter().next(), ..Explanation::default() });
         }
         let witnesses = self.witnesses(solution, finding)?;
         let (harmless, mut suspects) = split_harmless(solution, faults, &witnesses)?;
@@ -66,7 +108,7 @@ impl Judge<'_> {
         let cause = suspects.iter().position(is_sure).map(|index| suspects.remove(index));
         let latent = harmless.into_iter().filter(|found| found.fault == Fault::Undefined);
         let aside = suspects.into_iter().chain(latent).next().filter(|_| cause.is_none());
-        Ok(Explanation { cause, aside })
+        Ok(Explanation { cause, aside, keeps_state: None })
     }
 
     /// The inputs that pass, of those with one number a step nearer to zero.

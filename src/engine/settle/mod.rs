@@ -11,18 +11,14 @@ use anyhow::Result;
 pub use explain::{Explanation, split_harmless};
 
 use super::*;
-use crate::input::edit::single_tests;
 
 /// A failure that is the solution's.
 pub struct Conviction {
     pub finding: Finding,
     /// The size of the input that failed first, unless it is this one.
     pub shrunk_from: Option<u64>,
-    pub explanation: Explanation,
     /// Whether shrinking was cut short.
     pub is_unfinished: bool,
-    /// If it holds several tests that each pass alone: the program that answers them otherwise together.
-    pub keeps_state: Option<&'static str>,
 }
 
 /// A failure that may be the reference's.
@@ -45,8 +41,6 @@ pub enum Settled {
 pub struct Diligence {
     pub shrink_time: Duration,
     pub seed: u64,
-    /// Whether anyone will read why it fails.
-    pub explains: bool,
     /// No case with this many values or fewer fails.
     pub known_to_pass: u64,
 }
@@ -85,17 +79,16 @@ impl Judge<'_> {
             return Ok(Settled::Disputed(Box::new(Dispute { finding: original, doubt })));
         }
 
-        let (mut finding, is_unfinished, explanation) = loop {
+        let (mut finding, is_unfinished) = loop {
             let (shrunk, is_unfinished) = self.shrink(solution, &original, diligence)?;
             if shrunk.is_none() && is_seen_once && !self.times_out_again(solution, &original)? {
                 return Ok(Settled::Dismissed);
             }
             let finding = shrunk.unwrap_or_else(|| original.clone());
-            self.engine.setup.observe(Stage::Explaining);
-            let examined = self.examine(solution, &finding, diligence.explains);
-            let (doubt, explanation) =
-                self.engine.unless_interrupted(examined)?.unwrap_or_default();
-            let Some(doubt) = doubt else { break (finding, is_unfinished, explanation) };
+            self.engine.setup.observe(Stage::Doubting);
+            let examined = self.examine(solution, &finding);
+            let doubt = self.engine.unless_interrupted(examined)?.flatten();
+            let Some(doubt) = doubt else { break (finding, is_unfinished) };
 
             // Shrinking may have strayed from a real mistake to one of the reference's. Now that
             // this one is known, it can go round.
@@ -104,23 +97,15 @@ impl Judge<'_> {
             if is_news && (is_recorded || self.known_doubt(&original)?.is_none()) {
                 continue;
             } else if is_recorded {
-                break (original.clone(), false, Explanation::default());
+                break (original.clone(), false);
             }
             return Ok(Settled::Disputed(Box::new(Dispute { finding, doubt })));
         };
         let steadied = self.check_steadiness(solution, &mut finding);
         self.engine.unless_interrupted(steadied)?;
-        let keeps_state =
-            diligence.explains.then(|| self.who_keeps_state(solution, &finding)).flatten();
         let shrunk_from =
             (original.input.text() != finding.input.text()).then(|| original.input.size());
-        Ok(Settled::Convicted(Box::new(Conviction {
-            finding,
-            shrunk_from,
-            explanation,
-            is_unfinished,
-            keeps_state,
-        })))
+        Ok(Settled::Convicted(Box::new(Conviction { finding, shrunk_from, is_unfinished })))
     }
 
     fn ensure_both_legible(&mut self, solution: &dyn Solver, finding: &Finding) -> Result<()> {
@@ -130,30 +115,12 @@ impl Judge<'_> {
         [input, &finding.outcome.stdout].iter().try_for_each(|text| reference.ensure_legible(text))
     }
 
-    /// What speaks against the reference, and why the solution fails. Each may need a build.
-    fn examine(
-        &mut self,
-        solution: &mut dyn Solver,
-        finding: &Finding,
-        explains: bool,
-    ) -> Result<(Option<Doubt>, Explanation)> {
+    /// What speaks against the reference. It may need a checked build.
+    fn examine(&mut self, solution: &mut dyn Solver, finding: &Finding) -> Result<Option<Doubt>> {
         let doubt = self.doubt(solution, finding)?;
-        // A timeout has used enough time already, and what causes one is wrong from early on.
-        let request = match finding.verdict {
-            Verdict::TimeLimit => Request::to_inspect(Start::Cold, solution.time_limit() / 20),
-            _ => Request::to_inspect(Start::Cold, solution.time_limit()),
-        };
-        let (of_reference, of_solution) = std::thread::scope(|scope| {
-            let inspect = || solution.inspect(&finding.input, finding.outcome.printed(), request);
-            let inspecting = (explains && doubt.is_none()).then(|| scope.spawn(inspect));
-            let of_reference = self.faults_of_reference(finding);
-            // A failure without its explanation is no less real.
-            (of_reference, inspecting.and_then(|thread| thread.join().ok()?.ok()))
-        });
+        let faults = self.faults_of_reference(finding)?;
         // It names the line, so it comes before any other doubt.
-        let doubt = self.doubt_from_faults(solution, finding, of_reference?)?.or(doubt);
-        let faults = of_solution.filter(|_| doubt.is_none()).unwrap_or_default().faults;
-        Ok((doubt, self.explain(solution, finding, faults).unwrap_or_default()))
+        Ok(self.doubt_from_faults(solution, finding, faults)?.or(doubt))
     }
 
     /// Asks the problem's other references. The first that is above doubt takes over.
@@ -182,34 +149,6 @@ impl Judge<'_> {
         }
         engine.history().note_doubt(input.footprint(), &dispute.doubt);
         Ok(Settled::Disputed(dispute))
-    }
-
-    fn who_keeps_state(
-        &mut self,
-        solution: &mut dyn Solver,
-        finding: &Finding,
-    ) -> Option<&'static str> {
-        const MOST_TESTS: usize = 8;
-        let generator = self.engine.generator?;
-        let tests = single_tests(generator, finding.input.case()?);
-        let is_steady = !finding.outcome.ending.is_limit()
-            && !matches!(finding.verdict, Verdict::Flaky | Verdict::Undefined);
-        if !is_steady || !(2..=MOST_TESTS).contains(&tests.len()) {
-            return None;
-        }
-        let (terms, mut apart) =
-            (Terms::new(Start::Cold, Ask::Within(patience_for(&finding.answer))), Vec::new());
-        for test in tests {
-            let Ok(Judgement::Passes(outcome)) =
-                self.judge(solution, &Input::parsed(test, generator), terms)
-            else {
-                return None;
-            };
-            apart.extend(outcome.stdout);
-        }
-        let is_consistent =
-            finding.outcome.ending == Ending::Success && apart == finding.outcome.stdout;
-        Some(if is_consistent { "the reference" } else { "the solution" })
     }
 }
 

@@ -12,6 +12,8 @@ use crate::engine::compare::{Comparison, Scaling, Spacing};
 use crate::engine::fixture::visible_entries;
 use crate::program::MB;
 
+pub const MANIFEST: &str = "problem.yaml";
+
 /// The keys of `problem.yaml` that matter to a judge, in the legacy format and in later ones.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -67,11 +69,11 @@ impl Words {
 }
 
 pub fn is_at(root: &Path) -> bool {
-    root.join("problem.yaml").is_file() && root.join("data").is_dir()
+    root.join(MANIFEST).is_file() && root.join("data").is_dir()
 }
 
 pub fn read(root: &Path) -> Result<Folder> {
-    let manifest: Manifest = read_yaml(&root.join("problem.yaml"))?;
+    let manifest: Manifest = read_yaml(&root.join(MANIFEST))?;
     let is_legacy = manifest.problem_format_version.is_none_or(|name| name.starts_with("legacy"));
     let kinds = [manifest.kind.list(), manifest.validation.list()].concat();
     let is = |kind: &str| kinds.iter().any(|own| own == kind);

@@ -11,7 +11,7 @@ use super::declared::{CRASHING, SLOW, WRONG};
 use super::*;
 use crate::program::MB;
 
-const MANIFEST: &str = "info.toml";
+pub const MANIFEST: &str = "info.toml";
 const MAIN_SOLUTION: &str = "sol/correct.cpp";
 const MOST_TESTS_OF_ONE_KIND: usize = 10_000;
 

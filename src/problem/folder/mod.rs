@@ -24,6 +24,8 @@ use crate::engine::compare::Comparison;
 use crate::engine::display::shown;
 use crate::engine::fixture::{Stored, read_start, read_text};
 
+const DESCRIPTION: &str = "input.spec";
+
 /// What a problem folder holds. Every part is optional.
 #[derive(Clone, Debug, Default)]
 pub struct Folder {
@@ -145,6 +147,15 @@ impl NamedFiles {
 }
 
 impl Folder {
+    /// The files that say more of a folder, in each layout.
+    pub const MANIFESTS: [&str; 5] = [
+        DESCRIPTION,
+        testcase_ac::MANIFEST,
+        kattis::MANIFEST,
+        polygon::MANIFEST,
+        library_checker::MANIFEST,
+    ];
+
     pub fn read(path: &Path) -> Result<Self> {
         let folder = if kattis::is_at(path) {
             kattis::read(path)
@@ -156,7 +167,7 @@ impl Folder {
             testcase_ac::read(path)
         }?;
         Ok(Self {
-            description: Some(path.join("input.spec")).filter(|file| file.is_file()),
+            description: Some(path.join(DESCRIPTION)).filter(|file| file.is_file()),
             ..folder
         })
     }

@@ -9,7 +9,7 @@ use super::declared::{CRASHING, FAILING, SLOW, WRONG};
 use super::*;
 use crate::engine::Verdict::MemoryLimit;
 
-const MANIFEST: &str = "problem.xml";
+pub const MANIFEST: &str = "problem.xml";
 
 pub fn is_at(root: &Path) -> bool {
     root.join(MANIFEST).is_file()

@@ -8,9 +8,11 @@ use super::declared::FAILING;
 use super::metadata::Metadata;
 use super::*;
 
+pub const MANIFEST: &str = "metadata.yaml";
+
 pub fn read(path: &Path) -> Result<Folder> {
     let files = FileNames::read(path)?;
-    let metadata = files.find("metadata.yaml").map(|file| read_yaml::<Metadata>(&file));
+    let metadata = files.find(MANIFEST).map(|file| read_yaml::<Metadata>(&file));
     let site = (metadata.is_some() && is_under_boj(path)).then_some("boj");
     let metadata = metadata.transpose()?.unwrap_or_default();
 

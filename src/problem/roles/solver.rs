@@ -10,14 +10,16 @@ use crate::engine::{
     Arithmetic, Checks, Ending, Input, Inspection, Outcome, Request, Solver, Start,
 };
 use crate::problem::folder::NamedFiles;
-use crate::program::{AnswerFile, Inspector, Job, Limits, Program, Runner};
+use crate::program::{AnswerFile, Inspector, Job, Limits, Program, Runner, Standby};
 
 pub struct SolverProgram {
     program: Program,
-    runner: Runner,
+    /// Taken from the standby at its first run, and put back at the end.
+    runner: Option<Runner>,
     inspector: Inspector,
     limits: Limits,
     channel: Channel,
+    standby: Standby,
 }
 
 /// How a solver gets its input and gives its answer.
@@ -57,9 +59,23 @@ impl Channel {
 }
 
 impl SolverProgram {
-    pub fn new(program: &Program, limits: Limits, channel: Channel) -> Self {
-        let (runner, inspector) = (program.runner(), Inspector::new(program));
-        Self { program: program.clone(), runner, inspector, limits, channel }
+    pub fn new(program: &Program, limits: Limits, channel: Channel, standby: Standby) -> Self {
+        Self {
+            program: program.clone(),
+            runner: None,
+            inspector: Inspector::new(program),
+            limits,
+            channel,
+            standby,
+        }
+    }
+}
+
+impl Drop for SolverProgram {
+    fn drop(&mut self) {
+        if let Some(runner) = self.runner.take() {
+            self.standby.put_back(runner);
+        }
     }
 }
 
@@ -77,8 +93,8 @@ impl Solver for SolverProgram {
         // A large input or answer is room for a large output.
         let room = (4 * input.text().len()).max(2 * answer.map_or(0, <[u8]>::len)) as u64;
         let limits = Limits { time, output: self.limits.output.max(room), ..self.limits };
-        let mut outcome =
-            self.channel.on(input, answer, limits, |job| run(&mut self.runner, job, start))?;
+        let runner = self.runner.get_or_insert_with(|| self.standby.take(&self.program));
+        let mut outcome = self.channel.on(input, answer, limits, |job| run(runner, job, start))?;
         if let Some(fault) = self.program.driver_fault(&outcome) {
             return Err(anyhow!("{fault}\nit happened {}", input.quoted()));
         }
@@ -107,7 +123,7 @@ impl Solver for SolverProgram {
     }
 
     fn distrust_warm(&mut self) {
-        self.runner.distrust_warm();
+        self.runner.iter_mut().for_each(Runner::distrust_warm);
         if let Channel::Interactor(interactor) = &self.channel {
             interactor.distrust_warm();
         }

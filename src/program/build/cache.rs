@@ -8,10 +8,13 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
+use super::precompiled::Chore;
+use crate::engine::locked;
 use crate::program::ensure_not_cancelled;
 
 /// Holds the entry's size. Its modification time is the entry's last use.
@@ -21,7 +24,7 @@ const MARKER: &str = ".complete";
 const SMALLEST_ENTRY: u64 = 256 << 10;
 
 /// Everything that an entry depends on.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Key(blake3::Hasher);
 
 impl Key {
@@ -58,6 +61,7 @@ impl Key {
 pub struct Cache {
     folder: PathBuf,
     pub size_limit: u64,
+    chores: Mutex<Vec<Chore>>,
 }
 
 /// A finished build, which stays in the cache for as long as this value lives.
@@ -69,7 +73,23 @@ pub struct Entry {
 
 impl Cache {
     pub fn new(root: &Path, size_limit: u64) -> io::Result<Self> {
-        Ok(Self { folder: std::path::absolute(root)?.join("builds"), size_limit })
+        Ok(Self {
+            folder: std::path::absolute(root)?.join("builds"),
+            size_limit,
+            chores: Mutex::default(),
+        })
+    }
+
+    pub fn add_chore(&self, chore: Chore) {
+        locked(&self.chores).push(chore);
+    }
+
+    pub fn has_chores(&self) -> bool {
+        !locked(&self.chores).is_empty()
+    }
+
+    pub fn take_chores(&self) -> Vec<Chore> {
+        std::mem::take(&mut locked(&self.chores))
     }
 
     /// The entry for `key`. If there is none, `build` fills an empty folder, while anyone else

@@ -48,12 +48,9 @@ impl Compilation<'_> {
         }
         values.set("build", folder);
         let text = files.map_or(&recipe.text, |files| &files.head);
-        let header = match recipe.is_sanitized() {
-            true => None,
-            false => precompiled::header_for(text, language, &values, compiler, &recipe.cache)?,
-        };
+        let header = precompiled::header_for(text, recipe, &values, compiler)?;
         if let Some(header) = &header {
-            values.extend("includes", [Path::new("-I"), &header.folder]);
+            values.extend("includes", ["-include".into(), header.folder.join(precompiled::HEADER)]);
         }
         if self.is_java() && recipe.is_sanitized() {
             values.extend("file", [java::add_overflow_source(folder)?]);

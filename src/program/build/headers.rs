@@ -1,9 +1,9 @@
 //! The local headers of a C or C++ source, on which its build depends.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::Result;
 
@@ -25,7 +25,7 @@ pub fn flags(recipe: &Recipe) -> Result<Vec<OsString>> {
 /// unless one of them names its header through a macro.
 pub fn add_to(key: &mut Key, recipe: &Recipe, values: &Placeholders) -> Result<()> {
     key.add_all(&recipe.options.defines);
-    let all_named = add_named(key, &recipe.text, &recipe.folder()?, &search_path(recipe));
+    let all_named = add_named(key, recipe, &recipe.folder()?, &search_path(recipe));
     let forced = recipe.language.flags.0.iter().any(|flag| flag.starts_with("-include"));
     if forced || !all_named {
         listed::add_to(key, recipe, values)?;
@@ -43,7 +43,7 @@ fn include_operand(line: &str) -> Option<&str> {
     Some(directive.trim_start().strip_prefix("include")?.trim_start())
 }
 
-fn search_path(recipe: &Recipe) -> Vec<PathBuf> {
+pub fn search_path(recipe: &Recipe) -> Vec<PathBuf> {
     let mut search = recipe.options.include_dirs.clone();
     // Any word of the flags may name a folder of headers, with or without `-I` in front.
     let configured = recipe.language.flags.0.iter().map(|word| word.trim_start_matches("-I"));
@@ -54,13 +54,13 @@ fn search_path(recipe: &Recipe) -> Vec<PathBuf> {
     search
 }
 
-/// Adds every header that `text`, a file in `folder`, can reach through the folders of `search`,
+/// Adds every header that the source, a file in `folder`, can reach through the folders of `search`,
 /// and tells whether each `#include` had a plain name. Conditions are ignored, which at worst costs
 /// a needless build.
-fn add_named(key: &mut Key, text: &str, folder: &Path, search: &[PathBuf]) -> bool {
+fn add_named(key: &mut Key, recipe: &Recipe, folder: &Path, search: &[PathBuf]) -> bool {
     let mut all_named = true;
     let mut seen = BTreeSet::new();
-    let mut pending = vec![(text.to_owned(), folder.to_owned())];
+    let mut pending = vec![(recipe.text.clone(), folder.to_owned())];
     while let Some((text, including)) = pending.pop() {
         for line in text.lines().filter(|line| include_operand(line).is_some()) {
             let Some(name) = included_name(line) else {
@@ -71,7 +71,7 @@ fn add_named(key: &mut Key, text: &str, folder: &Path, search: &[PathBuf]) -> bo
             {
                 if let Ok(path) = base.join(name).canonicalize()
                     && seen.insert(path.clone())
-                    && let Ok(header) = fs::read(&path)
+                    && let Ok(header) = recipe.read(&path)
                 {
                     key.add(name).add(&header);
                     let text = String::from_utf8_lossy_owned(header);

@@ -42,7 +42,7 @@ fn add_contents(key: &mut Key, recipe: &Recipe, values: &Placeholders) -> Result
             return Ok(());
         }
         for path in listed {
-            key.add_all([&path]).add(fs::read(&path).unwrap_or_else(|_| b"missing".into()));
+            key.add_all([&path]).add(recipe.read(&path).unwrap_or_else(|_| b"missing".into()));
         }
     }
 }

@@ -26,7 +26,8 @@ use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
 
 use super::config::Config;
-use super::{Program, Site};
+use super::{Program, Site, Watched};
+use crate::engine::parallel;
 use crate::input::description::Signature;
 use cache::Cache;
 pub(super) use cache::files_below;
@@ -51,6 +52,8 @@ pub struct BuildOptions {
     pub defines: Vec<String>,
     /// The file holds this function or class, and no `main`.
     pub signature: Option<Signature>,
+    /// Is told of each file that goes into the build.
+    pub watched: Watched,
     /// Never run warm.
     pub cold: bool,
     /// For a testlib validator: lets its reads be watched.
@@ -94,6 +97,17 @@ impl Toolchains {
         &self.config.site
     }
 
+    /// Whether its builds have left work that would make later ones quicker.
+    pub fn has_chores(&self) -> bool {
+        self.cache.has_chores()
+    }
+
+    /// A chore that fails only leaves the next build as slow as this one.
+    pub fn do_chores(&self) {
+        let chores = self.cache.take_chores();
+        parallel::map(chores.len(), parallel::cores(), |index| chores[index].run(&self.cache).ok());
+    }
+
     /// Builds a source file, or finds its build in the cache. An executable file in no known
     /// language is run as it is.
     pub fn build(&self, source: &Path, options: &BuildOptions) -> Result<Program> {
@@ -104,6 +118,7 @@ impl Toolchains {
                 source.display()
             )
         };
+        options.watched.add(source);
         let metadata = fs::metadata(source).with_context(unreadable)?;
         if metadata.is_dir() {
             return Err(io::Error::from(io::ErrorKind::IsADirectory)).with_context(unreadable);

@@ -44,7 +44,8 @@ impl Neighbours {
                 if !is_source
                     && path != Path::new(&recipe.file)
                     && !found.contains_key(&path)
-                    && let Ok(saved) = fs::read(folder.join(&path))
+                    && folder.join(&path).is_file()
+                    && let Ok(saved) = recipe.read(&folder.join(&path))
                 {
                     pending.push((path.clone(), source::decode(&saved)));
                     found.insert(path, saved);

@@ -59,6 +59,11 @@ pub struct Build {
 }
 
 impl Build {
+    /// They are named after all that went into it.
+    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.entries.iter().map(|entry| &entry.folder)
+    }
+
     pub(super) fn executable(recipe: &Recipe) -> Result<Self> {
         let notices = notices::of_build(recipe, Fallbacks::default());
         let mut build = Self { notices, ..Self::default() };
@@ -114,8 +119,7 @@ impl Recipe {
     ) -> Result<String> {
         const TEXT: &str = "text";
         let mut key = Key::new("remembered");
-        key.add_tool(&std::env::current_exe()?)
-            .add_all(build.entries.iter().map(|entry| &entry.folder));
+        key.add_tool(&std::env::current_exe()?).add_all(build.folders());
         for input in inputs {
             key.add(input);
         }
@@ -251,6 +255,12 @@ impl Recipe {
         let mut path = path::absolute(&self.source)?;
         path.pop();
         Ok(path)
+    }
+
+    /// Reads another file that goes into the build.
+    pub(super) fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        self.options.watched.add(path);
+        fs::read(path)
     }
 
     pub(super) fn write_source(&self, folder: &Path) -> Result<()> {

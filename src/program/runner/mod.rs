@@ -1,11 +1,13 @@
 //! Runs jobs warm where it can, and steps down the ladder of modes when warmth shows.
 
 mod dialogue;
+mod standby;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 pub use dialogue::Partner;
+pub use standby::Standby;
 
 use super::language::Mode;
 use super::process::Chamber;

@@ -114,19 +114,32 @@ fn a_change_of_compiler_is_a_new_build() {
 }
 
 #[test]
-fn the_standard_header_is_precompiled_once_it_is_in_regular_use() {
+fn the_standard_headers_of_an_edited_file_are_precompiled_and_used() {
     let folder = TempDir::new().unwrap();
-    // A stand-in keeps the test quick. Like the real header, it asks whether threads are on.
-    save(folder.path(), "include/bits/stdc++.h", "#ifdef _REENTRANT\n#endif\n#include <stdio.h>");
-    let flags = format!("-Werror=invalid-pch -isystem {}/include", folder.path().display());
-    let config = format!("languages.cpp.flags = '{flags}'");
-    let toolchains = Toolchains::new(&config, &folder.path().join("cache")).unwrap();
-    for n in 0..6 {
-        let source = format!("#include <bits/stdc++.h>\nint main() {{ printf(\"{n}\"); }}");
-        assert_eq!(answer(&toolchains, &save(folder.path(), "a.cpp", source)), n.to_string());
-        let mut entries = fs::read_dir(folder.path().join("cache/builds")).unwrap();
-        assert_eq!(entries.any(|e| e.unwrap().path().join("bits/stdc++.h.gch").exists()), n >= 4);
-    }
+    let (cache, config) =
+        (folder.path().join("cache"), "languages.cpp.flags = '-Werror=invalid-pch'");
+    let toolchains = Toolchains::new(config, &cache).unwrap();
+    let edit = |n: u32| {
+        let source = format!("#include <cstdio>\nint main() {{ printf(\"{n}\"); }}");
+        let program = build_with(&toolchains, &save(folder.path(), "a.cpp", source)).unwrap();
+        assert_eq!(
+            (printed(program.runner().run_cold(&job(""))), faults(&program, "")),
+            (n.to_string(), vec![])
+        );
+        assert_eq!(program.notices(), [""; 0]);
+    };
+    edit(1);
+    assert!(!toolchains.has_chores());
+    edit(2);
+    toolchains.do_chores();
+    // From here on, a build works only if it takes the precompiled form, as the checked one must too.
+    let headers = fs::read_dir(cache.join("builds"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path().join("precompiled.h"));
+    let spoiled =
+        headers.filter(|header| header.exists()).map(|header| fs::write(header, "#error").unwrap());
+    assert_eq!(spoiled.count(), 2);
+    edit(3);
 }
 
 #[test]
