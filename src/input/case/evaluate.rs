@@ -172,7 +172,7 @@ impl<'a> Scope<'a> {
                 .predicate(*function, arguments, domain.as_deref())
                 .map(|outcome| Value::Truth(outcome.is_ok())),
             Node::Call(function, arguments, domain) => {
-                self.call(*function, arguments, domain.as_deref())
+                self.total(expr, *function, || self.call(*function, arguments, domain.as_deref()))
             }
         };
         value.unwrap_or_else(Value::Undefined)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Case;
+use super::totals::Totals;
 use super::value::{Undefined, Value};
 use crate::input::description::*;
 
@@ -37,6 +38,7 @@ pub struct Memory {
     journal: Vec<Undo>,
     /// By block: the length of the journal when its latest round began.
     marks: Vec<usize>,
+    pub(super) totals: Totals,
 }
 
 #[derive(Clone)]
@@ -142,6 +144,7 @@ impl Memory {
             numbers: vec![ZERO; states],
             sets: vec![Collection::default(); states],
             journal: Vec::new(),
+            totals: Totals::default(),
             marks: vec![0; if states == 0 { 0 } else { syntax.blocks.len() }],
         }
     }

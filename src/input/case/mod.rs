@@ -15,6 +15,7 @@ mod predicates;
 mod read;
 #[cfg(test)]
 mod tests;
+mod totals;
 pub(crate) mod tree;
 mod typed;
 mod value;
@@ -244,6 +245,7 @@ impl Case {
     pub(crate) fn begin_repeat(&mut self, block: BlockId) {
         let so_far = self.round_count(block) as u32;
         self.rounds[block].push(so_far);
+        self.memory.totals.begin_repeat(block);
     }
 
     #[inline]

@@ -335,3 +335,25 @@ fn a_set_past_a_limit_is_refused() {
     assert!(error("N in 1..1e9\nlet free = {1..N}", "19000000").contains("two million members"));
     assert!(error("N in 1..9\nlet s = {10^19..10^19+N}", "1").contains("within 9e18"));
 }
+
+#[test]
+fn a_total_that_rounds_share_is_that_of_their_own_list() {
+    let description = Description::parse(
+        "repeat 2:\n  A[70] in 1..2\n  repeat 2:\n    B[70] in 0..1\n    repeat 2: x in sum(A) + sum(B)..sum(A) + sum(B)",
+    )
+    .unwrap();
+    let row = |value: u32| format!("{value} ").repeat(70);
+    let test = |a, sums: [u32; 2]| {
+        format!(
+            "{}\n{}\n{low}\n{low}\n{}\n{high}\n{high}\n",
+            row(a),
+            row(0),
+            row(1),
+            low = sums[0],
+            high = sums[1]
+        )
+    };
+    let is_valid =
+        |second| description.read((test(1, [70, 140]) + &test(2, second)).as_bytes()).is_ok();
+    assert_eq!([[140, 210], [140, 140], [70, 140]].map(is_valid), [true, false, false]);
+}
