@@ -1,6 +1,7 @@
 //! Remembers what looking ahead has found.
 //!
 //! That costs far more than the rest of a small case, and small cases meet the same few situations.
+//! So do the rounds of a case that has many small tests.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::Mutex;
@@ -10,9 +11,9 @@ use foldhash::quality::FixedState;
 
 use super::sizes::Choices;
 use super::{Builder, Drawn, Round};
-use crate::input::description::{TOP, VarId};
+use crate::input::description::VarId;
 
-/// Large cases seldom meet a situation twice, so memory can stop growing here.
+/// Large cases seldom meet a situation twice, so a memo that holds this many starts over.
 const MOST_SITUATIONS: usize = 1 << 15;
 
 pub struct Memo<T>(Mutex<HashMap<u64, T>>);
@@ -40,7 +41,8 @@ impl<'a> Builder<'a, '_> {
         question: impl Hash,
         look: impl FnOnce(&mut Self) -> Drawn<T>,
     ) -> Drawn<T> {
-        if round.block != TOP {
+        // What is left of a total differs from round to round.
+        if !round.shares.is_empty() {
             return look(self);
         }
         let situation = FixedState::default().hash_one((&self.known[..var], question));
@@ -48,9 +50,10 @@ impl<'a> Builder<'a, '_> {
         let result = known.map_or_else(|| look(self), Ok);
         // A look leaves its guesses behind, and a case must not depend on whether it was needed.
         self.known[var..].copy_from_slice(&self.plan.ranges[var..]);
-        if let (None, Ok(found), Ok(mut memo)) = (known, &result, memo.0.lock())
-            && memo.len() < MOST_SITUATIONS
-        {
+        if let (None, Ok(found), Ok(mut memo)) = (known, &result, memo.0.lock()) {
+            if memo.len() == MOST_SITUATIONS {
+                memo.clear();
+            }
             memo.insert(situation, *found);
         }
         result
