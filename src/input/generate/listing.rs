@@ -39,8 +39,8 @@ pub struct Listing<'a> {
     size: usize,
     /// The least size above `size` that a case may have.
     next_size: Option<usize>,
-    /// What `SMALL_DOMAIN` and `FEW` are multiplied by.
-    width: u64,
+    /// What `FEW` has grown to.
+    few: u64,
     /// In this pass.
     so_far: Listed,
     pub listed: Listed,
@@ -48,12 +48,17 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(generator: &'a Generator) -> Self {
+        Self::with_few(generator, FEW)
+    }
+
+    /// The first pass takes so many values of a large domain.
+    pub fn with_few(generator: &'a Generator, few: u64) -> Self {
         Self {
             generator,
             path: Vec::new(),
             size: 0,
             next_size: None,
-            width: 1,
+            few,
             so_far: Listed::default(),
             listed: Listed::default(),
         }
@@ -74,18 +79,14 @@ impl<'a> Listing<'a> {
         match self.next_size.take() {
             Some(size) => self.size = size,
             None => {
-                self.width = self.width.saturating_mul(WIDENING);
+                self.few = self.few.saturating_mul(WIDENING);
                 (self.size, self.so_far) = (0, Listed::default());
             }
         }
     }
 
     fn small_domain(&self) -> u64 {
-        SMALL_DOMAIN.saturating_mul(self.width)
-    }
-
-    fn few(&self) -> u64 {
-        FEW.saturating_mul(self.width)
+        SMALL_DOMAIN.saturating_mul(self.few / FEW)
     }
 }
 
@@ -281,7 +282,7 @@ impl Walk<'_, '_> {
             return Some(set.nth(self.choose(set.size())?));
         }
         self.listing.so_far.is_partial = true;
-        let few = self.listing.few();
+        let few = self.listing.few;
         let first = set.position(set.nearest(0)).saturating_sub(few / 2).min(set.size() - few);
         Some(set.nth(first + self.choose(few)?))
     }
@@ -304,7 +305,7 @@ impl Walk<'_, '_> {
         self.listing.so_far.is_partial = true;
         let nearest = set.nearest(&Number::Int(0))?;
         let (start, scale) = (nearest.floor_at(nearest.scale()), nearest.scale());
-        let distance = self.choose(self.listing.few())?;
+        let distance = self.choose(self.listing.few)?;
         let members = [&start + distance, &start - distance].map(|each| Number::new(each, scale));
         members.into_iter().find(|number| set.contains(number))
     }

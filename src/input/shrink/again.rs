@@ -13,7 +13,7 @@ use super::{Attempt, Probe, is_smaller, shrink};
 use crate::input::case::Case;
 use crate::input::description::Number;
 use crate::input::edit::{Dimension, Draft, Hints, Labels, mutate};
-use crate::input::generate::{Aim, Entropy, Generator, Measure, Scale};
+use crate::input::generate::{Aim, Entropy, Generator, Listing, Measure, Scale};
 
 /// A case of so few values first gets this many tries at lowering them all together.
 const FEW_VALUES: usize = 8;
@@ -66,9 +66,13 @@ pub fn search_again(
     let mut walker = best.clone();
     let (mut since, mut candidates, mut duds) = (now(), 0, 0);
     let mut near = one_shorter(generator, &dimensions, &best);
+    let mut listed = least_cases(generator);
     while patience.lasts(candidates, since, now()) {
         let size = best.size();
+        let next_listed = listed.pop_if(|case| size <= FEW_VALUES && is_smaller(case, &best));
+        let is_listed = next_listed.is_some();
         let candidate = match entropy.below(4) {
+            _ if is_listed => next_listed,
             _ if !near.is_empty() => near.pop(),
             _ if size <= FEW_VALUES && candidates < FIRST_TRIES => {
                 lowered(generator, &mut entropy, &best)
@@ -85,7 +89,7 @@ pub fn search_again(
             candidates += usize::from(duds % 16 == 0);
             continue;
         };
-        candidates += 1;
+        candidates += usize::from(!is_listed);
         match test(&candidate) {
             Attempt::Stop => break,
             Attempt::Fails if candidate.size() < size => {
@@ -102,6 +106,18 @@ pub fn search_again(
             Attempt::Passes | Attempt::Invalid => {}
         }
     }
+}
+
+/// The first cases that have only the least numbers, with the smallest last. Chance may miss one of them.
+fn least_cases(generator: &Generator) -> Vec<Case> {
+    const NUMBERS: u64 = 6;
+    const MOST_STEPS: usize = 5000;
+    const MOST_CASES: usize = 300;
+    let cases = Listing::with_few(generator, NUMBERS).take(MOST_STEPS).flatten();
+    let mut cases =
+        Vec::from_iter(cases.take_while(|case| case.size() <= FEW_VALUES).take(MOST_CASES));
+    cases.sort_by(|a, b| is_smaller(a, b).cmp(&is_smaller(b, a)));
+    cases
 }
 
 /// A tiny case without one of its elements, and with a number that stands alone moved to make up for it.
@@ -207,6 +223,50 @@ mod tests {
             },
         );
         assert_eq!(hours.get(), 5);
+    }
+
+    /// On a busy machine only the least number of candidates is tried.
+    #[test]
+    fn a_tiny_minimum_is_found_on_every_seed() {
+        let generator = generator(
+            "K in 1..100, M in 1..1e4\nC[K] in 1..1e4\nwhere sorted(C), distinct(C), C[1] = 1",
+        );
+        let greed_fails = |case: &Case| {
+            let (amount, coins) = (case.columns[1].cells[0], &case.columns[2].cells);
+            let mut fewest = vec![0];
+            for sum in 1..=amount {
+                let ways = coins.iter().filter(|&&coin| coin <= sum);
+                fewest.push(1 + ways.map(|coin| fewest[(sum - coin) as usize]).min().unwrap());
+            }
+            let take = |(rest, count), coin: &i64| (rest % coin, count + rest / coin);
+            coins.iter().rfold((amount, 0), take).1 != fewest[amount as usize]
+        };
+        let patience = Patience { least: 0, most: 300, time: Duration::MAX / 1000 };
+        let mut misses = Vec::new();
+        for start in
+            ["4 21\n1 3 18 19\n", "4 61\n1 3 58 59\n", "5 50\n1 2 5 45 46\n", "3 34\n1 17 20\n"]
+        {
+            for seed in 0..15 {
+                let mut best = generator.description.read(start.as_bytes()).unwrap();
+                search_again(
+                    &generator,
+                    best.clone(),
+                    seed,
+                    patience,
+                    &Moment::default,
+                    &mut |case| {
+                        if !greed_fails(case) {
+                            return Attempt::Passes;
+                        } else if is_smaller(case, &best) {
+                            best = case.clone();
+                        }
+                        Attempt::Fails
+                    },
+                );
+                misses.extend(Some(best.to_string()).filter(|text| text != "3 6\n1 3 4\n"));
+            }
+        }
+        assert_eq!(misses, [""; 0]);
     }
 
     #[test]
