@@ -304,3 +304,14 @@ fn a_heading_may_say_where_the_input_comes_from() {
     let statement = "INPUT FORMAT (file cows.in):\nThe only line contains N (1 ≤ N ≤ 70).\nOUTPUT FORMAT (file cows.out):\nPrint it.";
     sure(statement, &["5"], "N in 1..70");
 }
+
+#[test]
+fn a_promise_about_a_figure_is_not_passed_over() {
+    let fences = "입력\n첫째 줄에 울타리의 수 n이 주어진다. (1 ≤ n ≤ 50)\n\
+        다음 n개의 줄에 a, b, c, d가 주어진다. (1 ≤ a, b, c, d ≤ 90)\n\
+        한 울타리의 양 끝 점이 같은 경우는 없다.\n출력\n답을 쓴다.";
+    unsure(fences, &["2;1 2 3 4;5 6 7 8"], "n in 1..50;repeat n: a b c d in 1..90", &["양 끝 점"]);
+    let field = "입력\n첫째 줄에 n이 주어진다. (3 ≤ n ≤ 50)\n\
+        다음 n개의 줄에 다각형 밭의 꼭짓점 x, y가 주어진다. (0 ≤ x, y ≤ 90)\n출력\n답을 쓴다.";
+    unsure(field, &["3;0 0;4 0;0 3"], "n in 3..50;repeat n: x y in 0..90", &["다각형"]);
+}

@@ -1,5 +1,7 @@
 //! Facts from the common guarantees: distinct, sorted, a permutation, a tree and the like.
 
+use regex::Regex;
+
 use super::super::pattern::pattern;
 use super::super::structure::{Extent, Rounds};
 use super::super::term::Term;
@@ -193,9 +195,13 @@ impl<'a> Reader<'a> {
             fields.iter().all(|known| std::ptr::eq(known.row, first.row)).then_some(())?;
         }
         if is_distinct && fields.len() > 1 && fields.iter().all(|known| !known.field.is_list()) {
+            let mentions =
+                |words: &Regex| words.is_match(&self.sentences[phrase.sentence].skeleton);
+            // With two points on a line, it is those that differ, and not the lines.
+            let is_of_ends = fields.len() == 4 && mentions(pattern!("점|points"));
             let is_pairs = is_tuple
-                || pattern!("pairs|points|edges|position|좌표|위치|점|쌍")
-                    .is_match(&self.sentences[phrase.sentence].skeleton);
+                || (mentions(pattern!("pairs|points|edges|position|좌표|위치|점|쌍"))
+                    && !is_of_ends);
             let tuple =
                 Term::Call("distinct", fields.iter().map(|known| known.field.term()).collect());
             return is_pairs.then(|| vec![Fact::Condition(tuple)]);

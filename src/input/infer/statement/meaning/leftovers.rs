@@ -22,8 +22,8 @@ fn permissions() -> &'static Regex {
 fn restrictions() -> &'static Regex {
     pattern!(
         r"\b(?:distinct|different|unique|no two|exactly (?:one|once)|at (?:least|most)|exceeds?|even|odd|prime|divisible|multiple of|sorted|chronological|clockwise|lexicographical(?:ly)?|equal lengths?|same length
-        |permutation|tree|acyclic|cycles?|always|never|cannot|valid|correct|leading zero(?:e?s)?|convex|coincide|at most once|no|assume|(?:neither|nor|so) (?:does|is)|sum of <v>)\b
-        |[≤<≥>≠]|\[formula|서로 ?다|다르|중복|항상|반드시|않|없|적어도|이상|이하|정확히|유일|하나만|짝수|홀수|배수|정렬|순열|트리|보다|뿐|만 주어|겹치
+        |permutation|tree|acyclic|cycles?|always|never|cannot|valid|correct|leading zero(?:e?s)?|convex|polygon|coincide|at most once|no|assume|(?:neither|nor|so) (?:does|is)|sum of <v>)\b
+        |[≤<≥>≠]|\[formula|서로 ?다|다르|중복|항상|반드시|않|없|적어도|이상|이하|정확히|유일|하나만|짝수|홀수|배수|정렬|순열|트리|다각형|보다|뿐|만 주어|겹치
         |한 ?번씩|번만|고유한|모두 같|[은는이가] 같[고다으]|증가하|감소하|무조건|올바른|유효한|날짜|문제 설명|조건을 만족|(?:[은운른]|큰) 순서|(?:described|defined) above
         |異な|必ず|ない|ません|少なくとも|ちょうど"
     )
