@@ -367,3 +367,13 @@ fn a_rising_state_is_spread_over_all_the_rounds() {
     let ends = generator.generate(&mut Entropy::seeded(1), &scale).unwrap().case.ints("r").to_vec();
     assert!((4e8..6e8).contains(&(ends[499] as f64)) && ends[999] > 990_000_000, "{ends:?}");
 }
+
+#[test]
+fn tests_that_nothing_bounds_are_as_many_as_a_judge_might_have() {
+    let generator = generator("repeat until eof: n in 1..2, A[n] in 1..9");
+    let tests = |seed| {
+        let scale = Scale::new(500_000, Aim::Largest);
+        generator.generate(&mut Entropy::seeded(seed), &scale).unwrap().case.round_count(1)
+    };
+    assert_eq!((0..8).map(tests).max(), Some(100_000));
+}

@@ -11,6 +11,9 @@ use crate::input::description::*;
 use crate::input::generate::Axis;
 use crate::input::generate::outlook::Outlook;
 
+/// Where a description does not bound the number of tests. No judge has more.
+const MOST_TESTS: usize = 100_000;
+
 /// A total that the remaining rounds must bring into a range.
 struct Balance<'a> {
     total: &'a Expr,
@@ -104,6 +107,16 @@ impl<'a> Builder<'a, '_> {
         let count = if least == most {
             least
         } else {
+            let has_tests = self.plan.has_sizes(self.syntax, body);
+            let most = if has_tests
+                && most == usize::MAX
+                && plan.round_limits.is_empty()
+                && balances.is_empty()
+            {
+                MOST_TESTS
+            } else {
+                most
+            };
             let affordable = balances
                 .iter()
                 .filter(|balance| balance.per_round.low > 0)
@@ -114,8 +127,7 @@ impl<'a> Builder<'a, '_> {
                 .values()
                 .high
                 .clamp(1, MAX_VALUES.into()) as u64;
-            let fits_in_full =
-                self.plan.has_sizes(self.syntax, body).then_some(spare / most_values);
+            let fits_in_full = has_tests.then_some(spare / most_values);
             self.length(
                 range,
                 self.scale.cap(Axis::Rounds(body)),
