@@ -60,7 +60,7 @@ fn a_crash_of_one_is_a_disagreement_but_a_slow_one_is_not() {
         ("crashes.py", &crashes),
         ("slow.py", &slow),
     ]);
-    folder.expect(0, "banrye stress slow.py a.py --cases 40 --seed 1 --jobs 1");
+    folder.expect(0, "banrye stress slow.py a.py --cases 40 --time 600 --seed 1 --jobs 1");
     for order in ["a.py crashes.py", "crashes.py a.py"] {
         let line =
             format!("banrye stress {order} --seed 1 --fixtures $(mktemp -dp .) {LEAST_FAILURE}");
